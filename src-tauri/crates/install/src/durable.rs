@@ -1,0 +1,173 @@
+//! Writes that survive a crash: a synced sibling, a rename, then a synced folder.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::problem::Problem;
+
+/// Who may read a file that did not exist before. An existing file keeps what it had.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Access {
+    Private,
+    Ordinary,
+    Program,
+    /// As a file had before it was deleted.
+    Exactly {
+        mode: u32,
+        owner: u32,
+        group: u32,
+    },
+}
+
+/// New bytes waiting beside their target. Dropped without `publish`, they are removed.
+pub(crate) struct Staged<'a> {
+    target: &'a Path,
+    sibling: PathBuf,
+}
+
+impl<'a> Staged<'a> {
+    pub fn write(target: &'a Path, bytes: &[u8], access: Access) -> Result<Self, Problem> {
+        let staged = Self {
+            target,
+            sibling: sibling(target),
+        };
+        staged
+            .fill(bytes, access)
+            .map_err(|error| Problem::io("write", target, &error))?;
+        Ok(staged)
+    }
+
+    fn fill(&self, bytes: &[u8], access: Access) -> io::Result<()> {
+        // Whatever has this name is a killed run's leftover, or a planted link not to write through.
+        if self.sibling.symlink_metadata().is_ok() {
+            fs::remove_file(&self.sibling)?;
+        }
+        let existing = File::open(self.target).ok();
+        let mut options = OpenOptions::new();
+        platform::start_as(
+            &mut options,
+            if existing.is_some() {
+                Access::Private
+            } else {
+                access
+            },
+        );
+        let mut file = options.write(true).create_new(true).open(&self.sibling)?;
+        file.write_all(bytes)?;
+        match existing {
+            Some(existing) => platform::copy_attributes(&existing, &file)?,
+            None => platform::finish_new(&file, self.target, access)?,
+        }
+        file.sync_all()
+    }
+
+    pub fn publish(self) -> Result<(), Problem> {
+        rename(&self.sibling, self.target)
+    }
+}
+
+impl Drop for Staged<'_> {
+    fn drop(&mut self) {
+        discard_staged(self.target);
+    }
+}
+
+/// The name is fixed, so that recovery can find what a killed run left. Our lock keeps it ours.
+fn sibling(target: &Path) -> PathBuf {
+    let mut name = std::ffi::OsString::from(".");
+    name.push(target.file_name().unwrap_or_default());
+    name.push(".memhtml-tmp");
+    target.with_file_name(name)
+}
+
+pub(crate) fn discard_staged(target: &Path) {
+    let sibling = sibling(target);
+    if sibling.symlink_metadata().is_ok() {
+        _ = fs::remove_file(sibling);
+    }
+}
+
+pub(crate) fn rename(from: &Path, to: &Path) -> Result<(), Problem> {
+    fs::rename(from, to)
+        .and_then(|()| sync_parent(to))
+        .map_err(|error| Problem::io("write", to, &error))
+}
+
+pub(crate) fn remove(path: &Path) -> Result<(), Problem> {
+    match fs::remove_file(path).and_then(|()| sync_parent(path)) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            Err(Problem::io("remove", path, &error))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Replaces one of our own files. The caller holds a lock that covers it.
+pub fn write_private(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
+    create_parents(path, Access::Private)?;
+    Staged::write(path, bytes, Access::Private)?.publish()
+}
+
+/// The folders above `path` that do not exist, outermost first.
+pub(crate) fn missing_parents(path: &Path) -> Vec<PathBuf> {
+    let absent =
+        |folder: &&Path| !folder.as_os_str().is_empty() && folder.symlink_metadata().is_err();
+    let mut missing: Vec<_> = path
+        .ancestors()
+        .skip(1)
+        .take_while(absent)
+        .map(PathBuf::from)
+        .collect();
+    missing.reverse();
+    missing
+}
+
+/// Creates the folders above `path`. With `Access::Private`, those that are ours alone are private.
+pub(crate) fn create_parents(path: &Path, access: Access) -> Result<(), Problem> {
+    let mut private = false;
+    for folder in missing_parents(path) {
+        private |= access == Access::Private && folder.ends_with("memhtml");
+        match platform::create_folder(&folder, private).and_then(|()| sync_parent(&folder)) {
+            Err(error) if error.kind() != io::ErrorKind::AlreadyExists => {
+                return Err(Problem::io("create", &folder, &error));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// Opens one of our own files for appending, creating it and its folders as private.
+pub fn open_private(path: &Path) -> Result<File, Problem> {
+    create_parents(path, Access::Private)?;
+    let mut options = OpenOptions::new();
+    platform::start_as(&mut options, Access::Private);
+    options
+        .read(true)
+        .append(true)
+        .create(true)
+        .open(path)
+        .map_err(|error| Problem::io("open", path, &error))
+}
+
+/// Waits for an exclusive lock, which ends when the file is dropped or the process dies.
+pub fn lock(path: &Path) -> Result<File, Problem> {
+    let file = open_private(path)?;
+    file.lock()
+        .map_err(|error| Problem::io("lock", path, &error))?;
+    Ok(file)
+}
+
+pub(crate) use platform::{access_of, has_other_names, is_writable};
+
+fn sync_parent(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), platform::sync_folder)
+}
+
+#[cfg_attr(unix, path = "durable/unix.rs")]
+#[cfg_attr(not(unix), path = "durable/windows.rs")]
+mod platform;
