@@ -1,0 +1,105 @@
+//! The command line: parse, run one command, print its reply.
+
+mod arguments;
+mod manifest;
+mod output;
+mod reply;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use memhtml_install::{Environment, Settings};
+
+use output::Output;
+pub use reply::{Failure, Reply};
+
+/// Long-term memory for AI tools. With no arguments, opens the window.
+#[derive(Parser)]
+#[command(
+    name = "memhtml",
+    bin_name = "memhtml",
+    version,
+    args_override_self = true
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// The memory folder [default: MEMHTML_ROOT, else the one chosen in the window, else ~/memhtml]
+    #[arg(
+        long,
+        global = true,
+        value_name = "DIR",
+        help_heading = "Global options"
+    )]
+    repo: Option<PathBuf>,
+    /// Print the JSON envelope, even at a terminal
+    #[arg(long, global = true, help_heading = "Global options")]
+    json: bool,
+    /// Print the envelope on one line, without null members
+    #[arg(long, global = true, help_heading = "Global options")]
+    dense: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Describe every command, flag and error code
+    Manifest,
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+pub struct Context {
+    pub env: Environment,
+    pub store: PathBuf,
+    pub repo_was_given: bool,
+    /// A person is looking at stdout.
+    pub terminal: bool,
+}
+
+pub fn run(env: Option<Environment>, arguments: Vec<OsString>) -> ExitCode {
+    let arguments = arguments::normalize(Cli::command(), arguments);
+    let output = Output::for_arguments(&arguments);
+    output.print(
+        match Cli::try_parse_from(std::iter::once("memhtml".into()).chain(arguments)) {
+            Ok(cli) => dispatch(cli, env, &output),
+            Err(error) => arguments::explain(&error),
+        },
+    )
+}
+
+fn dispatch(cli: Cli, env: Option<Environment>, output: &Output) -> Result<Reply, Failure> {
+    let context = || Context::new(env, cli.repo, output.terminal);
+    match cli.command {
+        Command::Manifest => Ok(manifest::describe(Cli::command())),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "memhtml", &mut script);
+            Ok(Reply::plain(String::from_utf8_lossy(&script).into()))
+        }
+    }
+}
+
+impl Context {
+    fn new(
+        env: Option<Environment>,
+        repo: Option<PathBuf>,
+        terminal: bool,
+    ) -> Result<Self, Failure> {
+        let env = env.ok_or_else(|| {
+            Failure::new("ERR_STORAGE", "There is no home folder.").suggest("Set HOME.")
+        })?;
+        let store = match &repo {
+            Some(typed) => env.absolute(typed),
+            None if env.var("MEMHTML_ROOT").is_some() => Settings::default().store_for(&env, None),
+            None => Settings::load(&env)?.store_for(&env, Some(&env.cwd)),
+        };
+        Ok(Self {
+            env,
+            store,
+            repo_was_given: repo.is_some(),
+            terminal,
+        })
+    }
+}
