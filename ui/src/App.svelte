@@ -1,0 +1,1 @@
+<main><h1>Give your AI tools a memory</h1></main>

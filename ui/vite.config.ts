@@ -1,0 +1,8 @@
+import { svelte } from "@sveltejs/vite-plugin-svelte";
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  plugins: [svelte()],
+  // The oldest web view that we run in is macOS 12's.
+  build: { target: "safari15", modulePreload: false },
+});
