@@ -1,0 +1,106 @@
+//! Turns the headless process into one that can show a window.
+//!
+//! The program starts as a console program with no GUI library loaded, because nearly every run is
+//! a hook. `build/late_link.rs` explains the Linux half.
+
+#![allow(unsafe_code)]
+
+/// Must succeed before anything calls GTK, WebKit, GLib or D-Bus. The error names what to install.
+pub fn load_gui_libraries() -> Result<(), String> {
+    #[cfg(late_link)]
+    return slots::fill_once();
+    #[cfg(not(late_link))]
+    Ok(())
+}
+
+/// Lets go of the console that Windows before 11 24H2 opens for a double-clicked console program.
+pub fn detach_console() {
+    #[cfg(windows)]
+    {
+        #[link(name = "kernel32")]
+        unsafe extern "system" {
+            safe fn FreeConsole() -> i32;
+        }
+        // A failure only leaves the console open.
+        FreeConsole();
+    }
+}
+
+#[cfg(late_link)]
+mod slots {
+    use std::ffi::{CStr, c_char, c_void};
+    use std::sync::OnceLock;
+
+    struct Library {
+        file: &'static CStr,
+        debian: &'static str,
+        fedora: &'static str,
+    }
+
+    /// WebKit brings in all the others.
+    const LIBRARIES: [Library; 2] = [
+        Library {
+            file: c"libwebkit2gtk-4.1.so.0",
+            debian: "libwebkit2gtk-4.1-0",
+            fedora: "webkit2gtk4.1",
+        },
+        Library {
+            file: c"libdbus-1.so.3",
+            debian: "libdbus-1-3",
+            fedora: "dbus-libs",
+        },
+    ];
+
+    unsafe extern "C" {
+        // The linker defines these around the section that holds the slots.
+        static mut __start_late_imports: *mut c_void;
+        static mut __stop_late_imports: *mut c_void;
+    }
+
+    pub fn fill_once() -> Result<(), String> {
+        static FILLED: OnceLock<Result<(), String>> = OnceLock::new();
+        FILLED.get_or_init(fill).clone()
+    }
+
+    fn fill() -> Result<(), String> {
+        LIBRARIES.iter().try_for_each(open)?;
+        let mut slot = &raw mut __start_late_imports;
+        while slot < &raw mut __stop_late_imports {
+            // SAFETY: the section is an array of pointers, each to a C string until we replace it.
+            // That happens once, and before any stub reads it.
+            unsafe {
+                let name = (*slot).cast::<c_char>();
+                let function = libc::dlsym(libc::RTLD_DEFAULT, name);
+                if function.is_null() {
+                    return Err(format!(
+                        "This system's WebKitGTK or GTK is too old for the window: it lacks {}. \
+                         Update the system's packages. The command line works without them: \
+                         see `memhtml --help`.",
+                        CStr::from_ptr(name).to_string_lossy()
+                    ));
+                }
+                *slot = function;
+                slot = slot.wrapping_add(1);
+            }
+        }
+        Ok(())
+    }
+
+    fn open(library: &Library) -> Result<(), String> {
+        // Global, as if linked: GTK and its modules look up their own functions by name.
+        let flags = libc::RTLD_LAZY | libc::RTLD_GLOBAL;
+        // SAFETY: the name is a C string, and so is `dlerror` straight after a failed `dlopen`.
+        let cause = unsafe {
+            if !libc::dlopen(library.file.as_ptr(), flags).is_null() {
+                return Ok(());
+            }
+            CStr::from_ptr(libc::dlerror()).to_string_lossy()
+        };
+        Err(format!(
+            "The window needs a library that could not be loaded ({cause}). Install the package \
+             {} (Debian, Ubuntu) or {} (Fedora). The command line works without it: \
+             see `memhtml --help`.",
+            library.debian, library.fedora
+        ))
+    }
+}
