@@ -27,6 +27,10 @@ fn prepare_window() -> tool::Result<()> {
     late_link::link_stubs()?;
     let windows = tauri_build::WindowsAttributes::new()
         .app_manifest(include_str!("build/windows-manifest.xml"));
-    tauri_build::try_build(tauri_build::Attributes::new().windows_attributes(windows))
-        .map_err(|error| format!("{error:#}").into())
+    let attributes = tauri_build::Attributes::new()
+        .windows_attributes(windows)
+        // The page has no capabilities. Left to its default, Tauri would watch their missing
+        // folder, which Cargo counts as changed on every build.
+        .capabilities_path_pattern("capabilities/*.json");
+    tauri_build::try_build(attributes).map_err(|error| format!("{error:#}").into())
 }

@@ -8,6 +8,7 @@
 use std::collections::BTreeSet;
 use std::env;
 use std::fmt::Write;
+use std::fs;
 use std::path::Path;
 use std::process::Command;
 
@@ -40,17 +41,29 @@ pub fn link_stubs() -> Result<()> {
         let folder = tool::output(Command::new("pkg-config").args(["--variable=libdir", package]))?;
         functions.extend(exported_functions(&Path::new(&folder).join(file))?);
     }
-    let source = Path::new(&env::var("OUT_DIR")?).join("late_link.s");
-    std::fs::write(&source, stubs(&functions)?)?;
-    // Assembled here and not by `global_asm!`, which would repeat the work on every compilation.
-    cc::Build::new()
-        .file(source)
-        .debug(false)
-        .link_lib_modifier("+whole-archive")
-        .try_compile("late_link")?;
+    assemble(&stubs(&functions)?, Path::new(&env::var("OUT_DIR")?))?;
     // GNU ld would otherwise keep every slot. It is lld's default.
     println!("cargo::rustc-link-arg=-Wl,-z,start-stop-gc");
     println!("cargo::rustc-cfg=late_link");
+    Ok(())
+}
+
+/// Assembling takes seconds, so it happens here and only on a change. `global_asm!` would repeat it
+/// on every compilation.
+fn assemble(assembly: &str, folder: &Path) -> Result<()> {
+    let assembled = folder.join("assembled.s");
+    if !fs::read(&assembled).is_ok_and(|earlier| earlier == assembly.as_bytes()) {
+        let source = folder.join("late_link.s");
+        fs::write(&source, assembly)?;
+        cc::Build::new()
+            .file(&source)
+            .debug(false)
+            .cargo_metadata(false)
+            .try_compile("late_link")?;
+        fs::rename(source, assembled)?;
+    }
+    println!("cargo::rustc-link-search=native={}", folder.display());
+    println!("cargo::rustc-link-lib=static:+whole-archive=late_link");
     Ok(())
 }
 

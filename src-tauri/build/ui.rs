@@ -15,10 +15,6 @@ const PAGE: &str = "../ui/dist/index.html";
 const STAMP: &str = "gen/ui-sources";
 
 pub fn build() -> Result<()> {
-    println!("cargo::rerun-if-changed={UI}/package.json");
-    if !Path::new(UI).join("package.json").exists() {
-        return Ok(());
-    }
     println!("cargo::rerun-if-changed={PAGE}");
     let digest = watch_sources()?;
 

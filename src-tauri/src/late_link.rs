@@ -104,3 +104,25 @@ mod slots {
         ))
     }
 }
+
+#[cfg(all(test, late_link))]
+mod tests {
+    unsafe extern "C" {
+        safe fn gtk_get_major_version() -> u32;
+    }
+
+    fn gtk_is_loaded() -> bool {
+        let maps = std::fs::read_to_string("/proc/self/maps").unwrap();
+        maps.contains("libgtk-3")
+    }
+
+    #[test]
+    fn gtk_loads_on_request_and_its_functions_then_work() {
+        assert!(!gtk_is_loaded());
+        for _ in 0..2 {
+            super::load_gui_libraries().unwrap();
+            assert_eq!(gtk_get_major_version(), 3);
+        }
+        assert!(gtk_is_loaded());
+    }
+}
