@@ -7,10 +7,13 @@ mod disk;
 pub mod durable;
 mod environment;
 pub mod hosts;
+pub mod http_key;
+mod http_probe;
 pub mod paths;
 mod problem;
 mod request;
 mod settings;
+mod text;
 pub mod versioned;
 
 pub use artifact::{Artifact, Piece, Role};

@@ -3,11 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::Host;
-use crate::artifact::Piece;
+use serde_json::{Value, json};
+
+use super::{HookEvent, Host};
+use crate::artifact::{Artifact, Piece, Role};
 use crate::disk::Disk;
-use crate::environment::Environment;
-use crate::request::Choices;
+use crate::environment::{Environment, Os};
+use crate::request::{Choices, Mode};
+use crate::text;
 
 pub struct Site<'a> {
     pub env: &'a Environment,
@@ -62,7 +65,104 @@ impl Site<'_> {
         self.choices.bare && self.project.is_some()
     }
 
-    fn program_word(&self) -> String {
+    /// The hooks that the choices call for, each with the host's name for it.
+    pub fn events(&self) -> Vec<(HookEvent, &'static str)> {
+        let Choices { mode, capture, .. } = *self.choices;
+        let wanted = |event| match event {
+            HookEvent::SessionStart => mode >= Mode::Session,
+            HookEvent::UserPromptSubmit => mode == Mode::All,
+            HookEvent::Stop => capture,
+            HookEvent::PreCompact | HookEvent::SessionEnd => capture || self.indexes_transcripts(),
+        };
+        let offered = self.host.dialect.events.iter().copied();
+        offered.filter(|&(event, _)| wanted(event)).collect()
+    }
+
+    /// The folder of transcripts that an installed hook names.
+    pub fn trace_root(&self) -> Option<PathBuf> {
+        let ends = |&(event, _): &(HookEvent, &str)| event == HookEvent::SessionEnd;
+        let is_named = self.indexes_transcripts()
+            && !self.is_portable()
+            && self.host.dialect.events.iter().any(ends);
+        is_named.then(|| {
+            let chosen = self.choices.trace_root.clone();
+            chosen.unwrap_or_else(|| self.folder())
+        })
+    }
+
+    pub(super) fn indexes_transcripts(&self) -> bool {
+        let is_chosen = self.choices.trace_root.is_some() && !self.is_portable();
+        self.choices.mode == Mode::All && (self.host.has_indexable_transcripts || is_chosen)
+    }
+
+    /// `hook_arguments` with the flags that this event needs.
+    pub(super) fn hook_words(&self, event: HookEvent) -> Vec<String> {
+        let mut words = self.hook_arguments(event.name());
+        if let Some(root) = self.trace_root().filter(|_| event.winds_up()) {
+            words.extend(["--trace-root".into(), self.env.text(&root)]);
+        }
+        if self.choices.capture && (event.winds_up() || event == HookEvent::UserPromptSubmit) {
+            words.push("--capture".into());
+        }
+        words
+    }
+
+    /// The argument list of each wanted hook, for a plugin to start.
+    pub(super) fn plugin_commands(&self) -> BTreeMap<&'static str, Vec<String>> {
+        let events = self.events().into_iter();
+        events
+            .map(|(event, _)| (event.name(), self.hook_words(event)))
+            .collect()
+    }
+
+    /// The MCP entry in the form that most hosts take.
+    pub(super) fn server_entry(&self) -> Value {
+        let mut words = self.server_arguments().into_iter();
+        let mut entry = json!({ "command": words.next() });
+        if words.len() > 0 {
+            entry["args"] = words.collect();
+        }
+        if let Some(variables) = self.server_variables() {
+            entry["env"] = variables;
+        }
+        entry
+    }
+
+    pub(super) fn server_variables(&self) -> Option<Value> {
+        (!self.is_portable()).then(|| json!({ "MEMHTML_ROOT": self.env.text(&self.choices.store) }))
+    }
+
+    /// The skill, in the `skills` folder under `parent`.
+    pub(super) fn skill(&self, parent: &Path) -> Artifact {
+        let path = parent.join("skills").join("memhtml").join("SKILL.md");
+        Artifact::file(Role::Skill, path, text::skill(self))
+    }
+
+    /// The one copy of the skill that several hosts read.
+    pub(super) fn shared_skill(&self) -> Artifact {
+        self.skill(&self.project.unwrap_or(&self.env.home).join(".agents"))
+    }
+
+    pub(super) fn folder(&self) -> PathBuf {
+        (self.host.folder)(self)
+    }
+
+    /// The project's folder of this name, or at the user's scope the host's own.
+    pub(super) fn folder_here(&self, in_project: &str) -> PathBuf {
+        self.project
+            .map_or_else(|| self.folder(), |project| project.join(in_project))
+    }
+
+    /// A folder that only an administrator writes, by system.
+    pub(super) fn system_folder(&self, linux: &str, macos: &str, windows: &str) -> PathBuf {
+        match self.env.os {
+            Os::Linux => linux.into(),
+            Os::MacOs => macos.into(),
+            Os::Windows => windows.into(),
+        }
+    }
+
+    pub(crate) fn program_word(&self) -> String {
         if self.choices.bare {
             "memhtml".into()
         } else {

@@ -1,0 +1,143 @@
+//! Claude Desktop's Chat tab, which takes an MCP server and nothing else.
+
+use std::fs;
+use std::path::PathBuf;
+
+use memhtml_edit::{Quirk, Syntax};
+
+use super::{Dialect, Host, Site};
+use crate::artifact::{Artifact, Role};
+use crate::environment::Os;
+use crate::problem::{Problem, ProblemKind};
+use crate::request::Mode;
+
+pub const HOST: Host = Host {
+    id: "claude-desktop",
+    name: "Claude Desktop",
+    variables: &[FOLDER_VARIABLE],
+    profile_variable: Some(FOLDER_VARIABLE),
+    folder,
+    no_project: Some("Claude Desktop has no settings for a single project."),
+    widest_mode: Mode::None,
+    mode_note: Some(ONLY_WHEN_ASKED),
+    can_capture: false,
+    can_use_http: false,
+    artifacts,
+    notes,
+    next_steps: |_| vec!["Quit Claude Desktop fully, then open it again.".into()],
+    checks: |_| Vec::new(),
+    status_command: &[],
+    hiding: |_| Vec::new(),
+    has_indexable_transcripts: false,
+    dialect: Dialect::COMMON,
+};
+
+/// Ours, since the app has none. It lets the user choose between several installed copies.
+const FOLDER_VARIABLE: &str = "MEMHTML_CLAUDE_DESKTOP_DIR";
+const CONFIG: &str = "claude_desktop_config.json";
+const ONLY_WHEN_ASKED: &str =
+    "Claude Desktop recalls only when asked: it cannot be given memories with each prompt.";
+
+fn folder(site: &Site) -> PathBuf {
+    let home = &site.env.home;
+    site.path_variable(FOLDER_VARIABLE)
+        .unwrap_or_else(|| match site.env.os {
+            Os::Linux => home.join(".config").join("Claude"),
+            Os::MacOs => home.join("Library/Application Support/Claude"),
+            Os::Windows => windows_folder(site),
+        })
+}
+
+/// Windows redirects a packaged app's `%APPDATA%` into the package, and ignores the real one.
+fn windows_folder(site: &Site) -> PathBuf {
+    let packaged = packaged_folders(site);
+    let unpackaged = unpackaged_folder(site);
+    let mut all = packaged.iter().chain([&unpackaged]);
+    let configured = all.find(|folder| has_config(site, folder));
+    configured
+        .or(packaged.first())
+        .unwrap_or(&unpackaged)
+        .clone()
+}
+
+fn unpackaged_folder(site: &Site) -> PathBuf {
+    let usual = || site.env.home.join("AppData").join("Roaming");
+    let roaming = site.env.var("APPDATA").map_or_else(usual, PathBuf::from);
+    roaming.join("Claude")
+}
+
+/// Empty where the choice is not ours to make.
+fn packaged_folders(site: &Site) -> Vec<PathBuf> {
+    if site.env.os != Os::Windows || site.variables.contains_key(FOLDER_VARIABLE) {
+        return Vec::new();
+    }
+    let packages = fs::read_dir(site.env.local_app_data().join("Packages"));
+    let mut folders: Vec<PathBuf> = packages
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(|package| package.file_name().to_string_lossy().starts_with("Claude_"))
+        .map(|package| {
+            package
+                .path()
+                .join("LocalCache")
+                .join("Roaming")
+                .join("Claude")
+        })
+        .collect();
+    folders.sort();
+    folders
+}
+
+fn has_config(site: &Site, folder: &std::path::Path) -> bool {
+    site.disk.has_file(&folder.join(CONFIG))
+}
+
+fn artifacts(site: &Site) -> Result<Vec<Artifact>, Problem> {
+    site.require_literal_paths(|_| false)?;
+    let copies: Vec<String> = packaged_folders(site)
+        .iter()
+        .filter(|folder| has_config(site, folder))
+        .map(|folder| site.env.shorten(folder))
+        .collect();
+    if copies.len() > 1 {
+        return Err(Problem::new(
+            ProblemKind::Unsupported,
+            format!(
+                "Claude Desktop has settings in {}.",
+                copies.join(" and in ")
+            ),
+            "Add the one that you use as a profile folder, and connect that.",
+        ));
+    }
+    let server = Artifact::member(
+        Role::McpEntry,
+        folder(site).join(CONFIG),
+        Syntax::Json,
+        &["mcpServers", "memhtml"],
+        site.server_entry(),
+    );
+    Ok(vec![server.rejecting(&[
+        Quirk::Bom,
+        Quirk::Comment,
+        Quirk::TrailingComma,
+    ])])
+}
+
+fn notes(site: &Site) -> Vec<String> {
+    let mut notes = vec![
+        "Quit Claude Desktop first, from the tray or the menu bar too. While it runs, it can undo this change."
+            .to_owned(),
+        ONLY_WHEN_ASKED.into(),
+    ];
+    if !packaged_folders(site).is_empty() && folder(site) == unpackaged_folder(site) {
+        notes.push(
+            "These settings are from an earlier kind of installation, and the present Claude Desktop may not read them."
+                .into(),
+        );
+    }
+    if site.choices.bare {
+        notes.push("Claude Desktop may not find memhtml by its name alone.".into());
+    }
+    notes
+}

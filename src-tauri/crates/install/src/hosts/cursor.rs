@@ -1,0 +1,173 @@
+//! Cursor, the editor and its command line.
+
+use std::path::PathBuf;
+
+use memhtml_edit::{Quirk, Syntax};
+use serde_json::{Value, json};
+
+use super::dialect::{self, string};
+use super::switches::{Config, HOOKS_ENABLED, PROJECT_TRUST, Row};
+use super::{Borrower, Dialect, HookEvent, Host, Message, Payload, Site, claude, command};
+use crate::artifact::{Artifact, Role};
+use crate::check::{Check, Fix};
+use crate::problem::Problem;
+use crate::request::Mode;
+use crate::text;
+
+pub const HOST: Host = Host {
+    id: "cursor",
+    name: "Cursor",
+    variables: &[],
+    profile_variable: None,
+    folder: |site| site.env.home.join(".cursor"),
+    no_project: None,
+    widest_mode: Mode::All,
+    mode_note: Some(BEST_EFFORT),
+    can_capture: true,
+    can_use_http: false,
+    artifacts,
+    notes,
+    next_steps,
+    checks,
+    status_command: &["cursor-agent", "mcp", "list"],
+    hiding: |_| Vec::new(),
+    has_indexable_transcripts: false,
+    dialect: Dialect {
+        events: &[
+            (HookEvent::SessionStart, "sessionStart"),
+            (HookEvent::UserPromptSubmit, "beforeSubmitPrompt"),
+            (HookEvent::Stop, "stop"),
+            (HookEvent::PreCompact, "preCompact"),
+            (HookEvent::SessionEnd, "sessionEnd"),
+        ],
+        read,
+        render: |_, text| json!({ "additional_context": text }).to_string(),
+        // Some versions lose what they are given, so nothing counts as seen.
+        keeps_history: false,
+        message,
+        borrower: Some(Borrower {
+            from: claude::HOST.id,
+            is_calling: |env, payload| {
+                payload.get("cursor_version").is_some() || env.var("CURSOR_VERSION").is_some()
+            },
+            own_hooks: HOOKS_FILE,
+        }),
+        ..Dialect::COMMON
+    },
+};
+
+const HOOKS_FILE: &str = "hooks.json";
+const BEST_EFFORT: &str =
+    "Recall on every prompt is best effort: it uses a feature that Cursor does not document.";
+const ENABLE: &str = "Trust the project in Cursor, and switch on “memhtml” in Cursor's settings.";
+
+/// Any other name makes Cursor's command line reject the whole file.
+const KNOWN_EVENTS: &str = "sessionStart sessionEnd beforeSubmitPrompt stop preCompact preToolUse \
+    postToolUse postToolUseFailure subagentStart subagentStop beforeShellExecution \
+    afterShellExecution beforeMCPExecution afterMCPExecution beforeReadFile afterFileEdit \
+    afterAgentResponse afterAgentThought beforeTabFileRead afterTabFileEdit workspaceOpen";
+
+fn artifacts(site: &Site) -> Result<Vec<Artifact>, Problem> {
+    // Its command line cuts each line of the hooks file at `//`, even inside a string.
+    site.require_literal_paths(|path| command::has_braced_variable(path) || path.contains("//"))?;
+    let folder = site.folder_here(".cursor");
+    let mut all = vec![Artifact::member(
+        Role::McpEntry,
+        folder.join("mcp.json"),
+        Syntax::Json,
+        &["mcpServers", "memhtml"],
+        site.server_entry(),
+    )];
+    all.extend(site.events().into_iter().map(|(event, name)| {
+        let handler =
+            json!({ "command": site.hook_line(event), "timeout": dialect::timeout(event) });
+        Artifact::hook(folder.join(HOOKS_FILE), name, handler)
+            .requiring("version", 1.into())
+            .rejecting(&[Quirk::TrailingComma])
+    }));
+    if site.project.is_some() {
+        let front_matter = "description: How to use the long-term memory\nalwaysApply: true";
+        let path = folder.join("rules").join("memhtml.mdc");
+        all.push(Artifact::file(
+            Role::Rules,
+            path,
+            text::rule(site, front_matter),
+        ));
+    }
+    all.push(site.shared_skill());
+    Ok(all)
+}
+
+fn notes(site: &Site) -> Vec<String> {
+    let note = (site.choices.mode == Mode::All).then(|| BEST_EFFORT.into());
+    note.into_iter().collect()
+}
+
+fn next_steps(site: &Site) -> Vec<String> {
+    let mut steps = vec!["Start a new chat in Cursor.".to_owned()];
+    steps.extend(site.project.map(|_| ENABLE.into()));
+    steps
+}
+
+fn checks(site: &Site) -> Vec<Check> {
+    let mut rows = Vec::new();
+    if !site.events().is_empty() {
+        rows.push(hooks_accepted(site));
+    }
+    if site.project.is_some() {
+        let detail = "Cursor does not show whether you have allowed memhtml in this project.";
+        rows.push(Check::unknown(PROJECT_TRUST, detail).suggest(ENABLE));
+    }
+    rows
+}
+
+fn hooks_accepted(site: &Site) -> Check {
+    let path = site.folder_here(".cursor").join(HOOKS_FILE);
+    let hooks = Config::read(site, path.clone(), Syntax::Json);
+    let mut row = Row::new(site, HOOKS_ENABLED, [&hooks]);
+    let file = site.env.shorten(&path);
+    let fix = Fix::ShowFile { path };
+    let has_version = hooks.get(&["version"]).as_u64().is_some_and(|n| n > 0);
+    if hooks.document().is_some() && !has_version {
+        let detail = format!("Cursor ignores {file} unless its “version” is a number above zero.");
+        row.add(Check::fail(HOOKS_ENABLED, detail).fixed_by(fix.clone()));
+    }
+    let events = hooks.get(&["hooks"]);
+    let mut names = events.as_object().into_iter().flat_map(|map| map.keys());
+    // Only a warning, since a later Cursor may know more events than we do.
+    if let Some(name) = names.find(|&name| !KNOWN_EVENTS.split(' ').any(|known| known == name)) {
+        let detail = format!("Cursor may ignore all of {file}, if it does not know “{name}”.");
+        row.add(Check::warn(HOOKS_ENABLED, detail).fixed_by(fix));
+    }
+    row.finish()
+}
+
+fn read(value: &Value) -> Payload<'_> {
+    Payload {
+        session: string(value, &["/conversation_id", "/session_id"]),
+        turn: string(value, &["/generation_id"]),
+        folder: string(value, &["/workspace_roots/0", "/cwd"]).map(workspace),
+        ..dialect::common(value)
+    }
+}
+
+/// On Windows a root arrives as `/c:/Users/…`.
+fn workspace(root: &str) -> PathBuf {
+    match root.as_bytes() {
+        [b'/', drive, b':', ..] if drive.is_ascii_alphabetic() => root[1..].into(),
+        _ => root.into(),
+    }
+}
+
+fn message(line: &Value) -> Option<Message> {
+    match dialect::spoken(&line["role"], &line["message"]["content"])? {
+        Message::Prompt(text) => {
+            let typed = text
+                .split_once("<user_query>")
+                .and_then(|(_, rest)| rest.rsplit_once("</user_query>"))
+                .map_or(text.as_str(), |(typed, _)| typed.trim());
+            Some(Message::Prompt(typed.into()))
+        }
+        answer => Some(answer),
+    }
+}

@@ -1,0 +1,228 @@
+//! OpenClaw. It has no command hooks, so a plugin of ours starts the program.
+
+mod includes;
+
+use std::path::PathBuf;
+
+use memhtml_edit::Syntax;
+use serde_json::{Value, json};
+
+use super::dialect::{self, string};
+use super::switches::{self, HOOKS_ENABLED, MCP_ENABLED, Row};
+use super::{Dialect, HookEvent, Host, Payload, Site, command};
+use crate::artifact::{Artifact, Role};
+use crate::check::Check;
+use crate::problem::{Problem, ProblemKind};
+use crate::request::Mode;
+use crate::text;
+
+pub const HOST: Host = Host {
+    id: "openclaw",
+    name: "OpenClaw",
+    variables: &[
+        FOLDER_VARIABLE,
+        "OPENCLAW_HOME",
+        "OPENCLAW_PROFILE",
+        "OPENCLAW_CONFIG_PATH",
+    ],
+    profile_variable: Some(FOLDER_VARIABLE),
+    folder,
+    no_project: Some("OpenClaw has no settings for a single project."),
+    widest_mode: Mode::All,
+    mode_note: None,
+    can_capture: true,
+    can_use_http: false,
+    artifacts,
+    notes: text::shared_agent_notes,
+    next_steps: |_| {
+        vec![
+            "Restart OpenClaw. It will say that it cannot verify where the memhtml plugin came from, and will run it all the same."
+                .into(),
+        ]
+    },
+    checks,
+    status_command: &["openclaw", "mcp", "probe", "memhtml"],
+    hiding: |_| Vec::new(),
+    has_indexable_transcripts: false,
+    dialect: Dialect {
+        events: &[
+            (HookEvent::SessionStart, "before_prompt_build, system text"),
+            (HookEvent::UserPromptSubmit, "before_prompt_build"),
+            (HookEvent::Stop, "agent_end"),
+        ],
+        read,
+        keeps_history: false,
+        // It has a `memory_search` of its own, and does not list ours until the model looks for them.
+        tool_prefix: "memhtml__",
+        drives_with: Some("OPENCLAW_MCP_TOKEN"),
+        ..Dialect::COMMON
+    },
+};
+
+const FOLDER_VARIABLE: &str = "OPENCLAW_STATE_DIR";
+const MANIFEST: &str = include_str!("openclaw/plugin.json");
+const PLUGIN: &str = include_str!("openclaw/plugin.js");
+
+/// The ways in which the owner talks to it on this computer. The rest are chat services.
+const LOCAL_CHANNELS: &[&str] = &["webchat", "tui", "cli"];
+
+fn folder(site: &Site) -> PathBuf {
+    if let Some(folder) = site.path_variable(FOLDER_VARIABLE) {
+        return folder;
+    }
+    let home = site.path_variable("OPENCLAW_HOME");
+    let home = home.as_ref().unwrap_or(&site.env.home);
+    let profile = site.variables.get("OPENCLAW_PROFILE");
+    if let Some(name) = profile.filter(|name| !name.eq_ignore_ascii_case("default")) {
+        return home.join(format!(".openclaw-{name}"));
+    }
+    let [current, former] = [".openclaw", ".clawdbot"].map(|name| home.join(name));
+    if !current.exists() && former.is_dir() {
+        former
+    } else {
+        current
+    }
+}
+
+fn config_file(site: &Site) -> PathBuf {
+    site.path_variable("OPENCLAW_CONFIG_PATH")
+        .unwrap_or_else(|| {
+            let [current, former] =
+                ["openclaw.json", "clawdbot.json"].map(|name| folder(site).join(name));
+            if !site.disk.has_file(&current) && site.disk.has_file(&former) {
+                former
+            } else {
+                current
+            }
+        })
+}
+
+fn artifacts(site: &Site) -> Result<Vec<Artifact>, Problem> {
+    site.require_literal_paths(command::has_braced_variable)?;
+    let config = config_file(site);
+    if site.env.var("OPENCLAW_CONFIG_READONLY") == Some("1") {
+        return Err(Problem::with_file(
+            ProblemKind::Unsupported,
+            &config,
+            "is managed by another program: OPENCLAW_CONFIG_READONLY is set.",
+            "Add memhtml through the program that manages it.",
+        ));
+    }
+    let member = |role, keys: &[&str], value| {
+        let (file, keys) = includes::locate(site, &config, keys)?;
+        Ok::<_, Problem>(Artifact::member(role, file, Syntax::Json5, keys, value))
+    };
+    let server_keys = ["mcp", "servers", "memhtml"];
+    let mut all = vec![member(Role::McpEntry, &server_keys, site.server_entry())?];
+    if !site.events().is_empty() {
+        let plugin = folder(site).join("extensions").join("memhtml");
+        let source = text::plugin(PLUGIN, &site.plugin_commands());
+        let manifest = plugin.join("openclaw.plugin.json");
+        // Without the flag the plugin loads, and never sees a prompt.
+        let entry = json!({ "enabled": true, "hooks": { "allowConversationAccess": true } });
+        all.extend([
+            Artifact::file(Role::Plugin, plugin.join("index.js"), source),
+            Artifact::file(Role::Plugin, manifest, text::lf(MANIFEST)),
+            member(Role::Plugin, &["plugins", "entries", "memhtml"], entry)?,
+        ]);
+        // The list shuts out every plugin that it omits, so it is joined but never begun.
+        if has_allow_list(&includes::merged(site, &config).0) {
+            let (file, keys) = includes::locate(site, &config, &["plugins", "allow"])?;
+            let item = "memhtml".into();
+            all.push(Artifact::list_item(
+                Role::Plugin,
+                file,
+                Syntax::Json5,
+                keys,
+                item,
+            ));
+        }
+    }
+    all.push(site.skill(&folder(site)));
+    Ok(all)
+}
+
+fn has_allow_list(config: &Value) -> bool {
+    let list = config["plugins"]["allow"].as_array();
+    list.is_some_and(|names| !names.is_empty())
+}
+
+fn checks(site: &Site) -> Vec<Check> {
+    let file = config_file(site);
+    let (config, sources) = includes::merged(site, &file);
+    let mut rows = Vec::new();
+    if !site.events().is_empty() {
+        let plugins = &config["plugins"];
+        let entry = &plugins["entries"]["memhtml"];
+        let gates = [
+            ("plugins.enabled", plugins["enabled"] == false),
+            ("plugins.deny", switches::lists_us(&plugins["deny"])),
+            (
+                "plugins.allow",
+                has_allow_list(&config) && !switches::lists_us(&plugins["allow"]),
+            ),
+            ("plugins.entries.memhtml.enabled", entry["enabled"] == false),
+            (
+                "allowConversationAccess",
+                entry.is_object() && entry["hooks"]["allowConversationAccess"] != true,
+            ),
+            (
+                "allowPromptInjection",
+                entry["hooks"]["allowPromptInjection"] == false,
+            ),
+        ];
+        let mut plugin = Row::new(site, HOOKS_ENABLED, &sources);
+        for (setting, _) in gates.into_iter().filter(|&(_, is_shut)| is_shut) {
+            plugin.off(&file, setting);
+        }
+        rows.push(plugin.finish());
+    }
+    let mut server = Row::new(site, MCP_ENABLED, &sources);
+    if config["mcp"]["servers"]["memhtml"]["enabled"] == false {
+        server.off(&file, "mcp.servers.memhtml.enabled");
+    }
+    rows.push(server.finish());
+    rows
+}
+
+/// A handler's two arguments, as `{event, ctx}`.
+fn read(value: &Value) -> Payload<'_> {
+    let common = dialect::common(value);
+    let (event, ctx) = (&value["event"], &value["ctx"]);
+    let last_said = |role: &str| {
+        let mut messages = event["messages"].as_array()?.iter().rev();
+        let this_turn = messages.find(|said| said["role"] == role || said["role"] == "user")?;
+        dialect::words(&this_turn["content"]).filter(|_| this_turn["role"] == role)
+    };
+    Payload {
+        session: string(ctx, &["/sessionId", "/sessionKey"]).or(common.session),
+        turn: string(ctx, &["/runId"]),
+        folder: string(ctx, &["/workspaceDir"])
+            .map(PathBuf::from)
+            .or(common.folder),
+        prompt: string(event, &["/currentUserMessage", "/prompt"])
+            .map(String::from)
+            .or_else(|| last_said("user"))
+            .or(common.prompt),
+        answer: last_said("assistant"),
+        carried: string(value, &["/carried"]),
+        is_foreign: is_foreign(ctx),
+        ..common
+    }
+}
+
+/// A reply can go out to a chat service from a run that names no channel, so the key counts too.
+fn is_foreign(ctx: &Value) -> bool {
+    let channels = ["/channel", "/messageProvider"].map(|pointer| string(ctx, &[pointer]));
+    let is_remote = |channel: &&str| !LOCAL_CHANNELS.contains(channel);
+    let mut key = string(ctx, &["/sessionKey"]).unwrap_or_default().split(':');
+    let is_shared = |part| {
+        [
+            "group", "channel", "direct", "dm", "thread", "hook", "cron", "subagent",
+        ]
+        .contains(&part)
+    };
+    channels.iter().flatten().any(is_remote)
+        || key.any(is_shared)
+        || (channels == [None, None] && string(ctx, &["/senderId"]).is_some_and(|id| id != "cli"))
+}
