@@ -35,6 +35,7 @@ export class Home {
     this.path = path.join(fs.mkdtempSync(path.join(scratch, "h")), name);
     fs.mkdirSync(this.path);
     this.store = this.at("memhtml");
+    this.program = BINARY;
     this.env = { HOME: this.path, PATH: "/usr/bin:/bin", LANG: "C.UTF-8" };
     for (const [relative, content] of Object.entries(files)) this.write(relative, content);
   }
@@ -77,12 +78,12 @@ export class Home {
   }
 
   run(args, options) {
-    return this.spawn(BINARY, args, options);
+    return this.spawn(this.program, args, options);
   }
 
   /** Like `run`, without blocking, so that several can race. */
   start(args, { input = "", env } = {}) {
-    const child = spawn(BINARY, args, { cwd: this.path, env: { ...this.env, ...env } });
+    const child = spawn(this.program, args, { cwd: this.path, env: { ...this.env, ...env } });
     const said = { stdout: "", stderr: "" };
     for (const stream of ["stdout", "stderr"]) {
       child[stream].setEncoding("utf8").on("data", (text) => (said[stream] += text));

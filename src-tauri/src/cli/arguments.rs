@@ -5,10 +5,13 @@ use std::ffi::OsString;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{ArgAction, Command};
 
+use serde_json::json;
+
+use super::manifest;
 use super::reply::{Failure, Reply};
 
 /// Rewrites `--no-k`, `--k=false` and `--k=true` for every switch; the last mention wins.
-pub fn normalize(mut root: Command, arguments: Vec<OsString>) -> Vec<OsString> {
+pub fn normalize(root: impl FnOnce() -> Command, arguments: Vec<OsString>) -> Vec<OsString> {
     let is_respelled = |word: &OsString| {
         word.to_str()
             .is_some_and(|word| word.starts_with("--no-") || word.contains('='))
@@ -16,6 +19,7 @@ pub fn normalize(mut root: Command, arguments: Vec<OsString>) -> Vec<OsString> {
     if !arguments.iter().any(is_respelled) {
         return arguments;
     }
+    let mut root = root();
     root.build();
     let mut command = &root;
     let mut words: Vec<OsString> = Vec::new();
@@ -65,13 +69,21 @@ fn switch<'a>(command: &Command, flag: &'a str) -> Option<(&'a str, bool)> {
 }
 
 /// clap reports `--help` and `--version` as errors too.
-pub fn explain(error: &clap::Error) -> Result<Reply, Failure> {
+pub fn explain(root: &Command, error: &clap::Error) -> Result<Reply, Failure> {
     let is_flag = error
         .get(ContextKind::InvalidArg)
         .is_some_and(|word| word.to_string().starts_with('-'));
     let code = match error.kind() {
-        ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
-            return Ok(Reply::plain(error.render().ansi().to_string()));
+        ErrorKind::DisplayHelp => {
+            let mut data = manifest::describe(root);
+            data["usage"] = error.render().to_string().into();
+            return Ok(
+                Reply::new(manifest::TYPE, data).with_text(error.render().ansi().to_string())
+            );
+        }
+        ErrorKind::DisplayVersion => {
+            let data = json!({ "name": root.get_name(), "version": root.get_version() });
+            return Ok(Reply::new(manifest::TYPE, data).with_text(error.to_string()));
         }
         ErrorKind::MissingSubcommand | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
             return Err(

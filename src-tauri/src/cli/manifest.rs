@@ -3,11 +3,13 @@
 use clap::{Arg, ArgAction, Command};
 use serde_json::{Value, json};
 
-use super::reply::{API_VERSION, RUNTIME_CODES, Reply, USAGE_CODES};
+use super::reply::{API_VERSION, RUNTIME_CODES, USAGE_CODES};
+
+pub const TYPE: &str = "cli.manifest";
 
 /// The envelope's `type` for each command that prints one.
 const RESPONSE_TYPES: &[(&str, &str)] = &[
-    ("manifest", "cli.manifest"),
+    ("manifest", TYPE),
     ("integrations install", "integrations.report"),
     ("integrations uninstall", "integrations.report"),
     ("integrations repair", "integrations.report"),
@@ -78,7 +80,7 @@ const GUIDE: &[(&str, &str)] = &[
     ),
 ];
 
-pub fn describe(root: Command) -> Reply {
+pub fn describe(root: &Command) -> Value {
     let mut commands = Vec::new();
     for command in root.get_subcommands() {
         collect(command, command.get_name().into(), &mut commands);
@@ -90,21 +92,18 @@ pub fn describe(root: Command) -> Reply {
             .map(|(a, b)| json!({ first: a, second: b }))
             .collect()
     };
-    Reply::new(
-        "cli.manifest",
-        json!({
-            "name": "memhtml",
-            "version": root.get_version(),
-            "summary": about(&root),
-            "apiVersion": API_VERSION,
-            "guide": pairs(GUIDE, "topic", "body"),
-            "globalFlags": root.get_arguments().map(argument).collect::<Vec<_>>(),
-            "errorCodes": ([USAGE_CODES, RUNTIME_CODES].concat()),
-            "config": pairs(VARIABLES, "name", "description"),
-            "responseTypes": response_types,
-            "commands": commands,
-        }),
-    )
+    json!({
+        "name": "memhtml",
+        "version": root.get_version(),
+        "summary": about(root),
+        "apiVersion": API_VERSION,
+        "guide": pairs(GUIDE, "topic", "body"),
+        "globalFlags": root.get_arguments().map(argument).collect::<Vec<_>>(),
+        "errorCodes": ([USAGE_CODES, RUNTIME_CODES].concat()),
+        "config": pairs(VARIABLES, "name", "description"),
+        "responseTypes": response_types,
+        "commands": commands,
+    })
 }
 
 fn collect(command: &Command, name: String, found: &mut Vec<Value>) {

@@ -94,6 +94,14 @@ impl Failure {
         self
     }
 
+    /// Adds what the command did get done.
+    pub(super) fn despite(self, data: Value, text: String) -> Self {
+        Self {
+            partial: Some(Box::new((data, text))),
+            ..self
+        }
+    }
+
     pub(super) fn exit_status(&self) -> u8 {
         if USAGE_CODES.contains(&self.code) {
             2
@@ -128,6 +136,6 @@ impl From<Problem> for Failure {
 }
 
 /// Only a path that is not Unicode can fail here, and the caller should still learn why.
-fn to_value(data: impl Serialize) -> Value {
+pub(super) fn to_value(data: impl Serialize) -> Value {
     serde_json::to_value(data).unwrap_or_else(|error| json!({ "unprintable": error.to_string() }))
 }

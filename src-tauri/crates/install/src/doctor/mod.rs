@@ -1,0 +1,376 @@
+//! Checks that a memory can really reach the model. Row names and order follow the Node tool's.
+
+mod child;
+mod probes;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use probes::Prober;
+
+use crate::artifact::{Piece, Role};
+use crate::check::{Check, Fix};
+use crate::disk::Disk;
+use crate::environment::Environment;
+use crate::place::Place;
+use crate::plan::warnings;
+use crate::problem::{Problem, ProblemKind};
+use crate::receipt::{Receipt, extend_unique};
+use crate::request::{Mode, Target};
+use crate::settings::Settings;
+use crate::status::{Condition, HookState, Inspection, Status};
+use crate::{hook_list, program};
+
+/// Some hosts start every MCP server before they answer.
+const ASK_LIMIT: Duration = Duration::from_secs(90);
+
+/// Hands each row to `each` as it finishes, and returns them all.
+pub fn doctor(env: &Environment, target: &Target, each: &mut dyn FnMut(&Check)) -> Vec<Check> {
+    let mut checks = Vec::new();
+    let mut add = |check: Check| {
+        each(&check);
+        checks.push(check);
+    };
+    let disk = Disk::default();
+    match Place::open(env, &disk, target) {
+        Ok(place) => match (&place.receipt, &place.receipt_problem) {
+            (Some(receipt), _) => examine(&place, receipt, &mut add),
+            (None, Some(problem)) => add(Check::fail("receipt", &problem.message)
+                .suggest(&problem.hint)
+                .fixed_by(Fix::Repair)),
+            (None, None) => add(Check::fail(
+                "receipt",
+                format!("{} is not connected.", place.host.name),
+            )
+            .fixed_by(Fix::Repair)),
+        },
+        Err(problem) => add(Check::fail("receipt", problem.message)),
+    }
+    checks
+}
+
+fn examine(place: &Place, receipt: &Receipt, add: &mut dyn FnMut(Check)) {
+    let inspection = Inspection::of(place);
+    let status = inspection.status(place);
+    let prober = Prober { place, receipt };
+    let store = place.env.shorten(&receipt.memhtml_root);
+
+    add(Check::pass(
+        "receipt",
+        format!("It was connected by memhtml {}.", receipt.version),
+    ));
+    let binary = &receipt.binary;
+    for (name, path) in [
+        ("binary-node", &binary.node),
+        ("binary-cli", &binary.cli),
+        ("binary-mcp", &binary.mcp),
+    ] {
+        add(program_row(place, receipt, name, path));
+    }
+    add(prober.version());
+    add(if status.store_missing {
+        Check::fail(
+            "store-root",
+            format!("The memory folder is no longer at {store}."),
+        )
+        .fixed_by(Fix::ChooseStore)
+    } else {
+        Check::pass("store-root", format!("The memory folder is at {store}."))
+    });
+    entry_rows(place, &inspection)
+        .into_iter()
+        .for_each(&mut *add);
+    add(presence_row(
+        &inspection,
+        "hooks",
+        &[Role::Hooks, Role::Plugin],
+        "Automatic recall",
+    ));
+    add(presence_row(
+        &inspection,
+        "instruction-block",
+        &[Role::InstructionBlock, Role::Rules],
+        "The note in its instructions",
+    ));
+    add(presence_row(
+        &inspection,
+        "skill",
+        &[Role::Skill],
+        "The memhtml skill",
+    ));
+    trace_root_row(place, &inspection)
+        .into_iter()
+        .for_each(&mut *add);
+    // Starting the Node tool's server would create a store.
+    let untried = |name| {
+        Check::fail(name, "Not tried, because the memory folder is missing.")
+            .fixed_by(Fix::ChooseStore)
+    };
+    add(if status.store_missing {
+        untried("mcp-handshake")
+    } else {
+        prober.handshake()
+    });
+    place
+        .at_recorded_site(place.host.checks)
+        .into_iter()
+        .for_each(&mut *add);
+    event_rows(&status).for_each(&mut *add);
+    syntax_rows(place, &inspection)
+        .into_iter()
+        .for_each(&mut *add);
+    if receipt.hooks != Mode::None {
+        add(if status.store_missing {
+            untried("hook-run")
+        } else {
+            prober.hook(&inspection)
+        });
+        pause_row(place).into_iter().for_each(&mut *add);
+    }
+    if let Some(reason) = status
+        .outdated_because
+        .filter(|_| !status.store_missing && !status.program_missing)
+    {
+        add(Check::warn("up-to-date", reason).fixed_by(Fix::Repair));
+    }
+}
+
+fn program_row(place: &Place, receipt: &Receipt, name: &str, path: &Path) -> Check {
+    let shown = place.env.shorten(path);
+    if path.exists() {
+        Check::pass(name, format!("The program is at {shown}."))
+    } else if receipt.bare_command {
+        Check::pass(
+            name,
+            "The program is called by name, so its place is not recorded in any config.",
+        )
+    } else {
+        Check::fail(name, format!("The program is no longer at {shown}.")).fixed_by(Fix::Repair)
+    }
+}
+
+fn entry_rows(place: &Place, inspection: &Inspection) -> Vec<Check> {
+    let mut entries = Vec::new();
+    extend_unique(
+        &mut entries,
+        inspection
+            .claims
+            .iter()
+            .map(|(claim, _)| (&claim.path, claim.role)),
+    );
+    let row = |(path, role): (&PathBuf, Role)| {
+        let (name, shown) = (format!("entry:{}", role.name()), place.env.shorten(path));
+        let mut conditions = inspection
+            .claims
+            .iter()
+            .filter(|(claim, _)| claim.path == *path && claim.role == role)
+            .map(|(_, condition)| condition);
+        match conditions
+            .find(|condition| matches!(condition, Condition::Missing | Condition::Obstructed(_)))
+        {
+            Some(Condition::Obstructed(problem)) => {
+                let fix = if problem.kind == ProblemKind::Modified {
+                    Fix::Repair
+                } else {
+                    Fix::ShowFile { path: path.clone() }
+                };
+                Check::fail(
+                    name,
+                    problem.message.replace(&*path.to_string_lossy(), &shown),
+                )
+                .suggest(&problem.hint)
+                .fixed_by(fix)
+            }
+            Some(_) => Check::fail(name, format!("memhtml's part of {shown} is gone."))
+                .fixed_by(Fix::Repair),
+            None => Check::pass(
+                name,
+                format!("memhtml's part of {shown} is as it was installed."),
+            ),
+        }
+    };
+    entries.into_iter().map(row).collect()
+}
+
+fn presence_row(inspection: &Inspection, name: &str, roles: &[Role], what: &str) -> Check {
+    let conditions: Vec<_> = inspection
+        .claims
+        .iter()
+        .filter(|(claim, _)| roles.contains(&claim.role))
+        .map(|(_, condition)| condition)
+        .collect();
+    if conditions.is_empty() {
+        Check::pass(name, format!("{what} is not part of this connection."))
+    } else if conditions
+        .iter()
+        .any(|condition| matches!(condition, Condition::Missing))
+    {
+        Check::fail(name, format!("{what} is missing.")).fixed_by(Fix::Repair)
+    } else {
+        Check::pass(name, format!("{what} is in place."))
+    }
+}
+
+fn trace_root_row(place: &Place, inspection: &Inspection) -> Option<Check> {
+    let named = inspection
+        .claims
+        .iter()
+        .find_map(|(claim, _)| match &claim.piece {
+            Piece::Hook { handler, .. } => {
+                hook_list::flag(handler, "--trace-root").map(PathBuf::from)
+            }
+            _ => None,
+        });
+    let folder = named.or_else(|| {
+        place
+            .choices()
+            .trace_root
+            .filter(|_| place.choices().mode != Mode::None)
+    })?;
+    let shown = place.env.shorten(&folder);
+    Some(match std::fs::read_dir(&folder) {
+        Ok(_) => Check::pass(
+            "trace-root",
+            format!("Past chats can be read from {shown}."),
+        ),
+        Err(error) => Check::fail(
+            "trace-root",
+            format!("Past chats cannot be read from {shown}: {error}."),
+        )
+        .suggest(format!(
+            "Start {} once, so that it creates the folder.",
+            place.host.name
+        )),
+    })
+}
+
+fn event_rows(status: &Status) -> impl Iterator<Item = Check> {
+    status.hook_events.iter().map(|hook| {
+        let (name, event) = (format!("hook:{}", hook.event), &hook.event);
+        match hook.state {
+            HookState::Current => Check::pass(name, format!("The {event} command is current.")),
+            HookState::Stale => Check::warn(
+                name,
+                format!("The {event} command is stale: edited, doubled or out of date."),
+            )
+            .fixed_by(Fix::Repair),
+            HookState::Missing => {
+                Check::fail(name, format!("The {event} command is missing.")).fixed_by(Fix::Repair)
+            }
+        }
+    })
+}
+
+fn syntax_rows(place: &Place, inspection: &Inspection) -> Vec<Check> {
+    let mut strict: Vec<_> = inspection
+        .today
+        .iter()
+        .filter(|artifact| !artifact.rejects.is_empty())
+        .collect();
+    strict.dedup_by_key(|artifact| &artifact.path);
+    let row = |artifact: &crate::Artifact| {
+        let detail =
+            warnings::rejected_syntax(place, artifact, &mut place.draft(&artifact.path).ok()?)?;
+        Some(
+            Check::fail("config-syntax", detail).fixed_by(Fix::ShowFile {
+                path: artifact.path.clone(),
+            }),
+        )
+    };
+    strict.into_iter().filter_map(row).collect()
+}
+
+fn pause_row(place: &Place) -> Option<Check> {
+    match Settings::load(place.env) {
+        Ok(settings) => settings
+            .is_paused(place.target.project.as_deref())
+            .then(|| Check::warn("paused", "Automatic recall is paused.")),
+        Err(problem) => Some(
+            Check::fail("settings", problem.message)
+                .suggest(problem.hint)
+                .fixed_by(Fix::ShowFile {
+                    path: Settings::path(place.env),
+                }),
+        ),
+    }
+}
+
+/// A tool's own status command, ready to be started.
+pub struct StatusCommand {
+    pub program: PathBuf,
+    pub arguments: &'static [&'static str],
+    /// To be set on top of our own environment.
+    pub variables: Vec<(String, String)>,
+    /// The home folder, because in a project a tool would start whatever that project names.
+    pub folder: PathBuf,
+}
+
+pub fn status_command(env: &Environment, target: &Target) -> Result<StatusCommand, Problem> {
+    let disk = Disk::default();
+    let place = Place::open(env, &disk, target)?;
+    let unavailable = |message: String| {
+        Problem::new(
+            ProblemKind::Unsupported,
+            message,
+            "The health checks need no command.",
+        )
+    };
+    let [name, arguments @ ..] = place.host.status_command else {
+        return Err(unavailable(format!(
+            "{} has no status command.",
+            place.host.name
+        )));
+    };
+    let program = program::find_program(env, name).ok_or_else(|| {
+        unavailable(format!(
+            "The {name} command was not found on this computer."
+        ))
+    })?;
+    // A script looks for its interpreter beside itself, which a desktop launch has not on PATH.
+    let folders = program
+        .parent()
+        .map(PathBuf::from)
+        .into_iter()
+        .chain(env.search_path());
+    let search_path = std::env::join_paths(folders)
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
+    let variables = place
+        .variables
+        .into_iter()
+        .chain([("PATH".into(), search_path)])
+        .collect();
+    Ok(StatusCommand {
+        program,
+        arguments,
+        variables,
+        folder: env.home.clone(),
+    })
+}
+
+impl StatusCommand {
+    /// What it printed, with secrets masked.
+    pub fn run(&self) -> Result<String, Problem> {
+        let mut command = Command::new(&self.program);
+        command
+            .args(self.arguments)
+            .envs(self.variables.iter().cloned())
+            .current_dir(&self.folder);
+        let finished = child::Running::start(command, "", ASK_LIMIT)
+            .map_err(|error| Problem::io("start", &self.program, &error))?
+            .finish();
+        let stopped = if finished.status.is_none() {
+            "It did not finish in time, and was stopped."
+        } else {
+            ""
+        };
+        Ok(memhtml_edit::mask(
+            [&finished.stdout, &finished.stderr, stopped]
+                .join("\n")
+                .trim(),
+            None,
+        ))
+    }
+}

@@ -1,0 +1,298 @@
+//! The checks that start a program, the way a host would: with next to no environment.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::child::{Finished, Running};
+use crate::artifact::Piece;
+use crate::check::{Check, Fix};
+use crate::environment::Os;
+use crate::place::Place;
+use crate::receipt::Receipt;
+use crate::status::{Condition, Inspection};
+use crate::{VERSION, program};
+
+const RUN_LIMIT: Duration = Duration::from_secs(10);
+/// Twice as long, because the Node tool's server opens and migrates its database first.
+const HANDSHAKE_LIMIT: Duration = Duration::from_secs(20);
+const PROTOCOL: &str = "2025-06-18";
+const WINDOWS_VARIABLES: &[&str] = &[
+    "SYSTEMROOT",
+    "USERPROFILE",
+    "LOCALAPPDATA",
+    "APPDATA",
+    "TEMP",
+    "PATHEXT",
+];
+
+pub(super) struct Prober<'a> {
+    pub place: &'a Place<'a>,
+    pub receipt: &'a Receipt,
+}
+
+impl Prober<'_> {
+    pub fn version(&self) -> Check {
+        const NAME: &str = "cli-version";
+        let mut words = self.entry_point(&self.receipt.binary.cli, "memhtml");
+        words.push("manifest".into());
+        let finished = match self.start(NAME, &words, &[], "", RUN_LIMIT) {
+            Ok(running) => running.finish(),
+            Err(check) => return check,
+        };
+        let manifest: Value = serde_json::from_str(&finished.stdout).unwrap_or_default();
+        match manifest["data"]["version"].as_str() {
+            Some(version) if version == self.receipt.binary.version => {
+                Check::pass(NAME, format!("memhtml {version} starts."))
+            }
+            Some(version) => Check::warn(
+                NAME,
+                format!("memhtml is now version {version}, and was connected as another."),
+            )
+            .fixed_by(Fix::Repair),
+            None => failed(NAME, "memhtml did not report its version", &finished),
+        }
+    }
+
+    pub fn handshake(&self) -> Check {
+        const NAME: &str = "mcp-handshake";
+        let (words, is_portable) = if self.receipt.is_node_tools() {
+            (
+                self.entry_point(&self.receipt.binary.mcp, "memhtml-mcp"),
+                false,
+            )
+        } else {
+            self.place
+                .at_recorded_site(|site| (site.server_arguments(), site.is_portable()))
+        };
+        let store = self.place.env.text(&self.receipt.memhtml_root);
+        let variables: &[_] = if is_portable {
+            &[]
+        } else {
+            &[("MEMHTML_ROOT", store.as_str())]
+        };
+        let client = json!({ "name": "memhtml-doctor", "version": VERSION });
+        let params =
+            json!({ "protocolVersion": PROTOCOL, "capabilities": {}, "clientInfo": client });
+        let request =
+            json!({ "jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params });
+        let running = match self.start(
+            NAME,
+            &words,
+            variables,
+            &format!("{request}\n"),
+            HANDSHAKE_LIMIT,
+        ) {
+            Ok(running) => running,
+            Err(check) => return check,
+        };
+        let mut messages = std::iter::from_fn(|| running.next_line())
+            .filter_map(|line| serde_json::from_str::<Value>(&line).ok());
+        match messages.find(|message| message["id"] == 1) {
+            Some(reply) if reply["result"]["serverInfo"]["name"] == "memhtml" => {
+                Check::pass(NAME, "The memory tools start and answer.")
+            }
+            Some(_) => Check::fail(
+                NAME,
+                "Another program answered in place of the memory tools.",
+            )
+            .fixed_by(Fix::Repair),
+            None => failed(NAME, "The memory tools did not answer", &running.finish()),
+        }
+    }
+
+    /// A hook exits 0 whatever happens, so it proves that it works by handing back a word of ours.
+    pub fn hook(&self, inspection: &Inspection) -> Check {
+        const NAME: &str = "hook-run";
+        if self.receipt.is_node_tools() {
+            return Check::unknown(
+                NAME,
+                "The npm version of memhtml cannot show whether automatic recall works.",
+            );
+        }
+        let env = self.place.env;
+        let word = format!("memhtml-probe-{}", env.now().as_nanosecond());
+        let payload = json!({ "session_id": word, "cwd": self.place.root, "prompt": "Does automatic recall work?" });
+        let words = self.stored_hook(inspection).unwrap_or_else(|| {
+            self.place
+                .at_recorded_site(|site| site.hook_arguments("session-start"))
+        });
+        let finished = match self.start(
+            NAME,
+            &words,
+            &[("MEMHTML_PROBE", &word)],
+            &payload.to_string(),
+            RUN_LIMIT,
+        ) {
+            Ok(running) => running.finish(),
+            Err(check) => return check,
+        };
+        if finished.status.is_some_and(|status| status.success()) && finished.stdout.contains(&word)
+        {
+            Check::pass(
+                NAME,
+                format!(
+                    "Automatic recall works when started the way {} starts it.",
+                    self.place.host.name
+                ),
+            )
+        } else {
+            failed(NAME, "Automatic recall gave no answer", &finished)
+        }
+    }
+
+    /// The stored command that brings up memories, in its shell. `None` where a plugin starts us.
+    fn stored_hook(&self, inspection: &Inspection) -> Option<Vec<String>> {
+        // A project's files and receipt may name anything, so there we run what we would write.
+        let mut pieces: Vec<&Piece> = inspection
+            .today
+            .iter()
+            .map(|artifact| &artifact.piece)
+            .collect();
+        if self.place.target.project.is_none() {
+            let intact = inspection
+                .claims
+                .iter()
+                .filter(|(_, condition)| matches!(condition, Condition::Intact));
+            pieces.splice(..0, intact.map(|(claim, _)| &claim.piece));
+        }
+        let handler_for = |event: &str| {
+            pieces.iter().find_map(|piece| match piece {
+                Piece::Hook { handler, .. }
+                    if crate::hook_list::words(handler)
+                        .iter()
+                        .any(|word| word == event) =>
+                {
+                    Some(handler)
+                }
+                _ => None,
+            })
+        };
+        let handler = handler_for("user-prompt-submit").or_else(|| handler_for("session-start"))?;
+        if handler["args"].is_array() {
+            return Some(crate::hook_list::words(handler));
+        }
+        let (shell, keys): (&[&str], &[&str]) = match self.place.env.os {
+            Os::Windows => (
+                &["powershell", "-NoProfile", "-NonInteractive", "-Command"],
+                &["commandWindows", "powershell", "command"],
+            ),
+            Os::Linux | Os::MacOs => (&["/bin/sh", "-c"], &["bash", "command"]),
+        };
+        let command = keys.iter().find_map(|key| handler[key].as_str())?;
+        Some(
+            shell
+                .iter()
+                .copied()
+                .chain([command])
+                .map(Into::into)
+                .collect(),
+        )
+    }
+
+    fn entry_point(&self, path: &Path, bare_name: &str) -> Vec<String> {
+        let text = |path| self.place.env.text(path);
+        match (self.receipt.bare_command, self.receipt.is_node_tools()) {
+            (true, _) => vec![bare_name.into()],
+            (false, true) => vec![text(&self.receipt.binary.node), text(path)],
+            (false, false) => vec![text(path)],
+        }
+    }
+
+    fn start(
+        &self,
+        name: &str,
+        words: &[String],
+        variables: &[(&str, &str)],
+        input: &str,
+        limit: Duration,
+    ) -> Result<Running, Check> {
+        let place = self.place;
+        let is_trusted =
+            place.is_vouched() && !(self.receipt.is_node_tools() && place.target.project.is_some());
+        if !is_trusted {
+            let detail = "This connection was not made with this app on this computer, so what it names was not run.";
+            return Err(Check::unknown(name, detail).fixed_by(Fix::Repair));
+        }
+        let (env, search_path) = (place.env, self.search_path());
+        let [first, arguments @ ..] = words else {
+            return Err(Check::unknown(name, "There is nothing to run."));
+        };
+        let program = if Path::new(first).is_absolute() {
+            Some(first.into())
+        } else {
+            program::find_in(env, &search_path, first)
+        };
+        let program = program.ok_or_else(|| {
+            Check::fail(name, format!("{first} is called by name, but is not on this computer's PATH."))
+                .suggest("Install memhtml with its package, or connect for yourself only, which needs no PATH.")
+        })?;
+        let mut command = Command::new(&program);
+        // A server finds a shared project's store by its working folder.
+        command
+            .args(arguments)
+            .current_dir(&place.root)
+            .env_clear()
+            .env("HOME", &env.home);
+        command.env(
+            "PATH",
+            std::env::join_paths(search_path).unwrap_or_default(),
+        );
+        if env.os == Os::Windows {
+            command.envs(
+                WINDOWS_VARIABLES
+                    .iter()
+                    .filter_map(|name| Some((name, env.var(name)?))),
+            );
+        }
+        command.envs(variables.iter().copied());
+        Running::start(command, input, limit).map_err(|error| {
+            Check::fail(
+                name,
+                format!("{} could not be started: {error}.", env.shorten(&program)),
+            )
+            .fixed_by(Fix::Repair)
+        })
+    }
+
+    /// A desktop launch gives a host little more than the system's folders. A bare name needs the user's.
+    fn search_path(&self) -> Vec<PathBuf> {
+        let env = self.place.env;
+        let mut folders = if self.receipt.bare_command || env.os == Os::Windows {
+            env.search_path()
+        } else {
+            Vec::new()
+        };
+        if let Some(project) = &self.place.target.project {
+            folders.retain(|folder| !crate::paths::real(folder).starts_with(project));
+        }
+        if env.os != Os::Windows {
+            folders.extend(["/usr/local/bin", "/usr/bin", "/bin"].map(PathBuf::from));
+        }
+        folders
+    }
+}
+
+fn failed(name: &str, what: &str, finished: &Finished) -> Check {
+    let last_words = finished
+        .stderr
+        .lines()
+        .rev()
+        .find(|line| !line.trim().is_empty());
+    let why = match (finished.status, last_words) {
+        (_, Some(line)) => format!(
+            ": {}",
+            memhtml_edit::mask(line, None)
+                .trim_end_matches('.')
+                .chars()
+                .take(300)
+                .collect::<String>()
+        ),
+        (None, _) => " in time".into(),
+        (Some(status), _) if !status.success() => format!(" ({status})"),
+        _ => String::new(),
+    };
+    Check::fail(name, format!("{what}{why}.")).fixed_by(Fix::Repair)
+}

@@ -1,0 +1,392 @@
+//! Works out one file's new text from what is wanted in it and what is claimed in it.
+
+use std::path::{Path, PathBuf};
+
+use super::baseline::{self, Earlier};
+use super::{Change, EntryAction, EntryReport, FileKind, content, guard, warnings};
+use crate::artifact::{Artifact, Piece, Role};
+use crate::draft::Draft;
+use crate::durable::Access;
+use crate::piece::{Presence, steps};
+use crate::place::Place;
+use crate::problem::{Problem, ProblemKind};
+use crate::receipt::{Claim, Entry, EntryKind, Origin, Receipt, extend_unique, node_hash};
+use crate::request::Consent;
+use crate::slot::{self, Finding, Slot};
+
+pub(super) struct FileJob {
+    pub path: PathBuf,
+    pub real_path: PathBuf,
+    pub wanted: Vec<Artifact>,
+    pub own: Vec<Claim>,
+    /// Other connections' claims on the file.
+    pub shared: Vec<Claim>,
+    pub origin: Origin,
+    pub locked_by_host: bool,
+    pub approved_by_position: bool,
+}
+
+pub(super) struct FilePlan {
+    pub change: Change,
+    pub baseline: Option<Change>,
+    pub edits: Edits,
+    /// For the receipt: the Node tool's hash of each role that we wrote or confirmed.
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Default)]
+pub(super) struct Edits {
+    pub claims: Vec<Claim>,
+    pub origin: Origin,
+    pub reports: Vec<EntryReport>,
+    pub warnings: Vec<String>,
+    /// Someone's text was replaced, so it needs a backup.
+    pub replaced: bool,
+    /// Roles whose edited part was left alone.
+    pub kept: Vec<Role>,
+    /// Something of memhtml's was in the file already.
+    found_ours: bool,
+}
+
+impl FileJob {
+    /// `receipt` is the one that the connection will have, and is `None` for a disconnection.
+    pub fn plan(
+        &self,
+        place: &Place,
+        consent: &Consent,
+        receipt: Option<&Receipt>,
+    ) -> Result<FilePlan, Problem> {
+        let mut draft = place.draft(&self.path)?;
+        let mut change = Change::new(place.disk, FileKind::Users, &self.path, None)?;
+        let recalled = baseline::recall(place.env, place.disk, &self.real_path, draft.text())?;
+        let mut edits = self.edit(place, &mut draft, consent, receipt.is_some())?;
+
+        let is_left = edits.claims.is_empty() && self.shared.is_empty() && edits.kept.is_empty();
+        let mut earlier = recalled.filter(|_| edits.found_ours);
+        if is_left && let Some(earlier) = earlier.take() {
+            draft.replace(earlier.into_text());
+        } else {
+            self.tidy(&mut draft, &mut edits.origin, is_left)?;
+        }
+        edits.warnings.extend(
+            self.wanted
+                .iter()
+                .find_map(|artifact| warnings::rejected_syntax(place, artifact, &mut draft)),
+        );
+        let entries = receipt
+            .map(|receipt| self.entries(&mut draft, &edits, receipt))
+            .unwrap_or_default();
+
+        change.after = draft.into_text().and_then(content);
+        change.file.syntax = self.pieces().find_map(Piece::syntax);
+        change.file.locked_by_host = self.locked_by_host;
+        // Hosts put tokens into their configs later, and keep the mode that they find.
+        let is_config = change.file.syntax.is_some() && place.target.project.is_none();
+        let change = change.created_as(if is_config {
+            Access::Private
+        } else {
+            Access::Ordinary
+        });
+        if change.before != change.after {
+            self.guard(place, consent, &change)?;
+        }
+        let baseline = self.baseline(place, &change, earlier, is_left, edits.found_ours)?;
+        Ok(FilePlan {
+            change,
+            baseline,
+            edits,
+            entries,
+        })
+    }
+
+    fn pieces(&self) -> impl Iterator<Item = &Piece> {
+        self.wanted
+            .iter()
+            .map(|artifact| &artifact.piece)
+            .chain(self.own.iter().map(|claim| &claim.piece))
+    }
+
+    fn edit(
+        &self,
+        place: &Place,
+        draft: &mut Draft,
+        consent: &Consent,
+        connecting: bool,
+    ) -> Result<Edits, Problem> {
+        let mut edits = Edits {
+            origin: Origin {
+                path: self.path.clone(),
+                ..self.origin.clone()
+            },
+            ..Edits::default()
+        };
+        edits.origin.created_file |= !draft.exists();
+        for claim in &self.shared {
+            edits.found_ours |= claim.piece.presence(draft)? != Presence::Absent;
+        }
+        for piece in slot::distinct(self.pieces()) {
+            let slot = Slot::new(piece, &self.own, &self.shared);
+            let wanted = self
+                .wanted
+                .iter()
+                .find(|artifact| artifact.piece.same_slot(piece));
+            let Some(role) = wanted
+                .map(|artifact| artifact.role)
+                .or(slot.own.first().map(|claim| claim.role))
+            else {
+                continue;
+            };
+            let finding = slot.find(draft)?;
+            edits.found_ours |= match finding {
+                Finding::Absent => false,
+                Finding::Intact(_) | Finding::Stray => true,
+                Finding::Conflict => slot.is_claimed(),
+            };
+            let action = match (&finding, wanted) {
+                (Finding::Conflict, _) if consent.keeps(&self.path) => {
+                    edits.kept.push(role);
+                    edits.claims.extend(
+                        slot.own
+                            .iter()
+                            .filter(|_| connecting)
+                            .map(|&claim| claim.clone()),
+                    );
+                    EntryAction::Unchanged
+                }
+                (Finding::Conflict, _) if !(connecting && consent.replaces(&self.path)) => {
+                    return Err(slot.conflict(&self.path, draft));
+                }
+                (_, Some(artifact)) => self.put(artifact, &slot, &finding, draft, &mut edits)?,
+                (_, None) if !slot.shared.is_empty() => EntryAction::Unchanged,
+                (_, None) => self.take(place, &slot, &finding, draft, &mut edits)?,
+            };
+            edits.report(&self.path, role, piece, action);
+        }
+        Ok(edits)
+    }
+
+    fn put(
+        &self,
+        artifact: &Artifact,
+        slot: &Slot,
+        finding: &Finding,
+        draft: &mut Draft,
+        edits: &mut Edits,
+    ) -> Result<EntryAction, Problem> {
+        let piece = &artifact.piece;
+        let length_before = draft.text().len();
+        // An install that we did not record, such as a teammate's, is taken to have made its surroundings.
+        let is_adopted =
+            !slot.is_claimed() && matches!(finding, Finding::Intact(_) | Finding::Stray);
+        edits.origin.created_file |= is_adopted;
+        if let Some(syntax) = piece.syntax() {
+            draft.edit(syntax, |document| {
+                for (key, value) in &artifact.requires {
+                    let is_absent = document.get(&[(*key).into()])?.is_none();
+                    if is_absent {
+                        document.set(&[(*key).into()], value)?;
+                    }
+                    if is_absent || is_adopted {
+                        edits
+                            .origin
+                            .added_members
+                            .insert((*key).into(), value.clone());
+                    }
+                }
+                let created = piece
+                    .containers()
+                    .into_iter()
+                    .filter(|keys| is_adopted || !document.has(&steps(keys)));
+                extend_unique(&mut edits.origin.created_keys, created);
+                Ok(())
+            })?;
+        }
+        let intact = if let Finding::Intact(intact) = finding {
+            Some(*intact)
+        } else {
+            None
+        };
+        let was_current = intact.is_some_and(|intact| intact == piece)
+            || (intact.is_some() && piece.presence(draft)? == Presence::Same);
+        piece.put(draft, intact)?;
+        edits.replaced |= matches!(finding, Finding::Conflict);
+        edits.claims.push(Claim {
+            path: self.path.clone(),
+            role: artifact.role,
+            piece: piece.clone(),
+        });
+        Ok(match finding {
+            Finding::Absent => EntryAction::Created,
+            _ if was_current && draft.text().len() == length_before => EntryAction::Unchanged,
+            _ => EntryAction::Updated,
+        })
+    }
+
+    fn take(
+        &self,
+        place: &Place,
+        slot: &Slot,
+        finding: &Finding,
+        draft: &mut Draft,
+        edits: &mut Edits,
+    ) -> Result<EntryAction, Problem> {
+        let piece = match finding {
+            Finding::Intact(intact) => (*intact).clone(),
+            Finding::Conflict => {
+                edits.replaced = true;
+                slot.piece
+                    .current(draft)?
+                    .unwrap_or_else(|| slot.piece.clone())
+            }
+            // Removing it again still clears markers that a host left behind.
+            Finding::Absent | Finding::Stray => slot.piece.clone(),
+        };
+        if self.approved_by_position {
+            extend_unique(
+                &mut edits.warnings,
+                warnings::moves_other_hooks(place, &piece, draft),
+            );
+        }
+        piece.take(draft)?;
+        Ok(EntryAction::Removed)
+    }
+
+    /// Removes what we created around our pieces, wherever it is now empty.
+    fn tidy(&self, draft: &mut Draft, origin: &mut Origin, is_left: bool) -> Result<(), Problem> {
+        if let Some(syntax) = self
+            .pieces()
+            .find_map(Piece::syntax)
+            .filter(|_| draft.exists())
+        {
+            let mut innermost_first = origin.created_keys.clone();
+            innermost_first.sort_by_key(|keys| std::cmp::Reverse(keys.len()));
+            draft.edit(syntax, |document| {
+                for path in innermost_first
+                    .iter()
+                    .filter(|keys| !keys.is_empty())
+                    .map(|keys| steps(keys))
+                {
+                    if document.is_empty_at(&path) {
+                        document.remove(&path)?;
+                    }
+                }
+                origin
+                    .created_keys
+                    .retain(|keys| document.has(&steps(keys)));
+                // Hooks that others added since depend on a member such as `version` as much as ours did.
+                let hooks = ["hooks".into()];
+                if is_left && (!document.has(&hooks) || document.is_empty_at(&hooks)) {
+                    for (key, value) in &origin.added_members {
+                        if document.get(&[key.as_str().into()])?.as_ref() == Some(value) {
+                            document.remove(&[key.as_str().into()])?;
+                        }
+                    }
+                }
+                Ok(())
+            })?;
+        }
+        if is_left && origin.created_file && draft.is_empty() {
+            draft.replace(None);
+        }
+        Ok(())
+    }
+
+    fn entries(&self, draft: &mut Draft, edits: &Edits, receipt: &Receipt) -> Vec<Entry> {
+        let mut entries: Vec<Entry> = Vec::new();
+        for Claim { path, role, piece } in edits
+            .claims
+            .iter()
+            .filter(|claim| !edits.kept.contains(&claim.role))
+        {
+            if !entries.iter().any(|entry| entry.role == *role) {
+                let sha256 = node_hash::of(piece, draft, receipt);
+                entries.push(Entry {
+                    path: path.clone(),
+                    role: *role,
+                    kind: EntryKind::of(piece),
+                    sha256,
+                });
+            }
+        }
+        entries
+    }
+
+    fn guard(&self, place: &Place, consent: &Consent, change: &Change) -> Result<(), Problem> {
+        guard::writable(change).map_err(|problem| {
+            let mut sample = Draft::new(&self.path, None);
+            self.wanted
+                .iter()
+                .for_each(|artifact| _ = artifact.piece.put(&mut sample, None));
+            let paste = sample
+                .into_text()
+                .map(|text| memhtml_edit::mask(&text, change.file.syntax).into());
+            Problem { paste, ..problem }
+        })?;
+        if place.target.project.is_none() && !consent.follow_symlinks {
+            guard::no_link(&place.root, change)?;
+        }
+        if consent.replaces(&self.path) {
+            Ok(())
+        } else {
+            guard::no_hard_link(change)
+        }
+    }
+
+    fn baseline(
+        &self,
+        place: &Place,
+        change: &Change,
+        earlier: Option<Earlier>,
+        is_left: bool,
+        found_ours: bool,
+    ) -> Result<Option<Change>, Problem> {
+        let (env, disk, file) = (place.env, place.disk, &self.real_path);
+        if !is_left && change.before == change.after {
+            return Ok(None);
+        }
+        let before = change
+            .before
+            .as_ref()
+            .map(|bytes| String::from_utf8_lossy(bytes));
+        let after = change
+            .after
+            .as_ref()
+            .filter(|_| !is_left)
+            .map(|bytes| String::from_utf8_lossy(bytes));
+        match (after, earlier) {
+            (Some(after), Some(earlier)) => {
+                baseline::remember(env, disk, file, earlier.into_text().as_deref(), &after)
+            }
+            (Some(after), None) if !found_ours => {
+                baseline::remember(env, disk, file, before.as_deref(), &after)
+            }
+            _ => baseline::forget(env, disk, file),
+        }
+        .map(Some)
+    }
+}
+
+impl Edits {
+    /// A role has one row for each file, though hooks have a slot for each event.
+    fn report(&mut self, path: &Path, role: Role, piece: &Piece, action: EntryAction) {
+        match self.reports.iter_mut().find(|report| report.role == role) {
+            Some(report) if report.action != action => report.action = EntryAction::Updated,
+            Some(_) => {}
+            None => self.reports.push(EntryReport {
+                path: path.into(),
+                role,
+                kind: EntryKind::of(piece),
+                action,
+            }),
+        }
+    }
+}
+
+/// Whether leaving the file alone is an answer to the problem.
+pub(super) fn can_be_skipped(problem: &Problem) -> bool {
+    use ProblemKind::{Broken, HardLink, Io, LeavesProject, ReadOnly, Symlink};
+    matches!(
+        problem.kind,
+        Broken | ReadOnly | LeavesProject | Symlink | HardLink | Io
+    )
+}

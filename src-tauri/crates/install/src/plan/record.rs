@@ -1,0 +1,266 @@
+//! The receipts that a step leaves behind: its own, and those of connections that share its files.
+
+use std::path::{Path, PathBuf};
+
+use super::connection::Wanted;
+use super::file::FilePlan;
+use super::{Change, FileKind, Step, content};
+use crate::durable::{self, Access};
+use crate::environment::Environment;
+use crate::place::{self, Place};
+use crate::problem::Problem;
+use crate::receipt::{Binary, Native, PACKAGE, Receipt, extend_unique};
+use crate::request::Consent;
+use crate::{VERSION, paths};
+
+const IGNORE_EVERYTHING: &[u8] = b"*\n";
+
+pub(super) fn timestamp(env: &Environment) -> String {
+    env.now().strftime("%Y-%m-%dT%H:%M:%S%.3fZ").to_string()
+}
+
+/// The new receipt, before any file is listed in it.
+pub(super) fn blank_receipt(place: &Place, wanted: &Wanted, consent: &Consent) -> Receipt {
+    let Wanted {
+        choices, program, ..
+    } = wanted;
+    Receipt {
+        package: PACKAGE.into(),
+        version: VERSION.into(),
+        host: place.host.id.into(),
+        scope: place.target.scope(),
+        root: place.root.clone(),
+        memhtml_root: choices.store.clone(),
+        binary: Binary {
+            node: program.clone(),
+            cli: program.clone(),
+            mcp: choices
+                .mcp_program
+                .clone()
+                .unwrap_or_else(|| program.clone()),
+            version: VERSION.into(),
+        },
+        bare_command: choices.bare,
+        hooks: choices.mode,
+        installed_at: timestamp(place.env),
+        entries: Vec::new(),
+        native: Some(Native {
+            capture: choices.capture,
+            http_port: choices.http_port,
+            trace_root: choices.trace_root.clone(),
+            mcp_program: choices.mcp_program.clone(),
+            follow_symlinks: consent.follow_symlinks,
+            profile: place.target.profile.clone(),
+            variables: if place.target.project.is_none() {
+                place.variables.clone()
+            } else {
+                Default::default()
+            },
+            ..Native::default()
+        }),
+    }
+}
+
+pub(super) fn add_receipts(
+    step: &mut Step,
+    place: &Place,
+    neighbours: &[Place],
+    receipt: Option<Receipt>,
+    files: &[FilePlan],
+) -> Result<(), Problem> {
+    let (in_use, unused): (Vec<_>, Vec<_>) = created_folders(place, neighbours, files)
+        .into_iter()
+        .partition(|folder| {
+            files.iter().any(|file| {
+                !file.edits.claims.is_empty() && file.change.file.named.starts_with(folder)
+            })
+        });
+    step.remove_folders = unused;
+    for neighbour in neighbours {
+        step.changes.extend(follow_shared_files(neighbour, files)?);
+    }
+    let is_last = receipt.is_none() && neighbours.is_empty();
+    let writes_files = step.writes().next().is_some();
+    let after = match receipt.map(|receipt| complete(receipt, place, files, in_use)) {
+        Some(receipt) if !writes_files && says_the_same(place, &receipt) => {
+            place.disk.read(&place.receipt_path)?
+        }
+        Some(receipt) => content(receipt.encode(&place.receipt_path)?),
+        None => None,
+    };
+    step.changes.push(Change::new(
+        place.disk,
+        FileKind::Receipt,
+        &place.receipt_path,
+        after,
+    )?);
+    if let Some(root) = &place.target.project {
+        keep_out_of_git(step, place, root, is_last)?;
+        step.remove_folders
+            .retain(|folder| place.stay_inside(folder).is_ok());
+    }
+    step.remove_folders.sort_by(|outer, inner| inner.cmp(outer));
+    Ok(())
+}
+
+fn complete(
+    mut receipt: Receipt,
+    place: &Place,
+    files: &[FilePlan],
+    created_folders: Vec<PathBuf>,
+) -> Receipt {
+    let earlier = place
+        .receipt
+        .as_ref()
+        .map_or(&[][..], |earlier| &earlier.entries);
+    let mut native = Native {
+        created_folders,
+        ..receipt.native.take().unwrap_or_default()
+    };
+    for FilePlan {
+        edits,
+        entries,
+        change,
+        ..
+    } in files.iter().filter(|file| !file.edits.claims.is_empty())
+    {
+        native.claims.extend(edits.claims.iter().cloned());
+        native.origins.push(edits.origin.clone());
+        receipt.entries.extend(entries.iter().cloned());
+        let kept = earlier
+            .iter()
+            .filter(|entry| entry.path == change.file.named && edits.kept.contains(&entry.role));
+        receipt.entries.extend(kept.cloned());
+    }
+    Receipt {
+        native: Some(native),
+        ..receipt
+    }
+}
+
+/// Hashes are left out: a host that reorders our entry's members gives no reason to write.
+fn says_the_same(place: &Place, receipt: &Receipt) -> bool {
+    place.receipt.as_ref().is_some_and(|earlier| {
+        *earlier
+            == Receipt {
+                installed_at: earlier.installed_at.clone(),
+                entries: earlier.entries.clone(),
+                ..receipt.clone()
+            }
+    })
+}
+
+/// Each sharer of a folder lists it, so that whichever leaves last removes it.
+fn created_folders(place: &Place, neighbours: &[Place], files: &[FilePlan]) -> Vec<PathBuf> {
+    let recorded = |place: &Place| match &place.receipt {
+        Some(Receipt {
+            native: Some(native),
+            ..
+        }) => native.created_folders.clone(),
+        _ => Vec::new(),
+    };
+    let holds_a_file = |folder: &PathBuf| {
+        files
+            .iter()
+            .any(|file| file.change.file.named.starts_with(folder))
+    };
+    let mut folders = recorded(place);
+    extend_unique(
+        &mut folders,
+        neighbours.iter().flat_map(recorded).filter(holds_a_file),
+    );
+    for FilePlan { change, edits, .. } in files {
+        let named = &change.file.named;
+        if change.after.is_some() {
+            extend_unique(&mut folders, durable::missing_parents(named));
+        }
+        // An install that we adopt recorded no folders, but one with our name is surely its own.
+        let own_folder = named.parent().filter(|folder| {
+            edits.origin.created_file && folder.ends_with(PACKAGE) && *folder != place.root
+        });
+        extend_unique(&mut folders, own_folder.map(PathBuf::from));
+    }
+    folders
+}
+
+/// Every receipt that lists a shared piece holds its own copy, so rewriting the piece updates them all.
+fn follow_shared_files(neighbour: &Place, files: &[FilePlan]) -> Result<Option<Change>, Problem> {
+    let Some(mut receipt) = neighbour.receipt.clone() else {
+        return Ok(None);
+    };
+    for FilePlan {
+        change,
+        edits,
+        entries,
+        ..
+    } in files
+        .iter()
+        .filter(|file| file.change.before != file.change.after)
+    {
+        let is_here = |path: &Path| paths::real(path) == change.file.path;
+        for listed in receipt
+            .entries
+            .iter_mut()
+            .filter(|listed| is_here(&listed.path))
+        {
+            if let Some(entry) = entries.iter().find(|entry| entry.role == listed.role) {
+                listed.sha256.clone_from(&entry.sha256);
+            }
+        }
+        let claims = receipt
+            .native
+            .iter_mut()
+            .flat_map(|native| &mut native.claims);
+        for claim in claims.filter(|claim| is_here(&claim.path)) {
+            if let Some(ours) = edits
+                .claims
+                .iter()
+                .find(|ours| ours.piece.same_slot(&claim.piece))
+            {
+                claim.piece = ours.piece.clone();
+            }
+        }
+    }
+    if neighbour.receipt.as_ref() == Some(&receipt) {
+        return Ok(None);
+    }
+    receipt.root.clone_from(&neighbour.root);
+    let after = content(receipt.encode(&neighbour.receipt_path)?);
+    Change::new(
+        neighbour.disk,
+        FileKind::Receipt,
+        &neighbour.receipt_path,
+        after,
+    )
+    .map(Some)
+}
+
+/// The folder ignores itself, so that the project's own `.gitignore` is never touched.
+fn keep_out_of_git(
+    step: &mut Step,
+    place: &Place,
+    root: &Path,
+    is_last: bool,
+) -> Result<(), Problem> {
+    let folder = place::receipts_folder(place.env, Some(root));
+    let path = folder.join(".gitignore");
+    place.stay_inside(&path)?;
+    let change = Change::new(place.disk, FileKind::Ignore, &path, None)?;
+    if is_last {
+        let is_ours = change
+            .before
+            .as_ref()
+            .is_some_and(|bytes| **bytes == IGNORE_EVERYTHING);
+        step.changes.extend(is_ours.then_some(change));
+        step.remove_folders.push(folder);
+    } else if change.before.is_none() {
+        step.changes.insert(
+            0,
+            Change {
+                after: content(IGNORE_EVERYTHING),
+                ..change.created_as(Access::Ordinary)
+            },
+        );
+    }
+    Ok(())
+}

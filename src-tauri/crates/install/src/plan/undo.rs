@@ -1,0 +1,91 @@
+//! Plans the reverse of the last run, from the journals that it left.
+
+use super::{Action, Change, FileKind, Plan, Step, plan_step};
+use crate::disk::Disk;
+use crate::environment::Environment;
+use crate::paths;
+use crate::place::Place;
+use crate::problem::Problem;
+use crate::receipt::Receipt;
+use crate::request::{Consent, Request, Target};
+use crate::transaction::journal::{self, Journal};
+
+/// Files that nobody has touched since get their earlier bytes back. Otherwise the earlier
+/// choices are asked for again, which leaves other people's edits alone.
+pub fn plan_undo(env: &Environment) -> Result<Plan, Problem> {
+    let disk = Disk::default();
+    let mut steps = Vec::new();
+    for journal in journal::last_run(env)?.iter().rev() {
+        let Some(target) = &journal.target else {
+            continue;
+        };
+        let place = Place::open(env, &disk, target)?;
+        let own_receipt = journal
+            .records
+            .iter()
+            .find(|record| record.file.named == place.receipt_path);
+        let earlier = match own_receipt {
+            Some(record) => record
+                .before
+                .as_ref()
+                .and_then(|bytes| Receipt::decode(&place.receipt_path, bytes).ok()),
+            None => place.receipt.clone(),
+        };
+        steps.push(match reverse(&disk, target, journal) {
+            Some(step) => step.finish(&disk, action(earlier.is_some(), place.receipt.is_some())),
+            None => {
+                let choices = earlier.map(|receipt| {
+                    Place {
+                        receipt: Some(receipt),
+                        ..place
+                    }
+                    .choices()
+                });
+                plan_step(
+                    env,
+                    &disk,
+                    &Request {
+                        target: target.clone(),
+                        choices,
+                        consent: Consent::default(),
+                    },
+                )
+            }
+        });
+    }
+    Ok(Plan { steps })
+}
+
+fn action(was_connected: bool, is_connected: bool) -> Action {
+    match (was_connected, is_connected) {
+        (false, _) => Action::Disconnect,
+        (true, false) => Action::Connect,
+        (true, true) => Action::Update,
+    }
+}
+
+fn reverse(disk: &Disk, target: &Target, journal: &Journal) -> Option<Step> {
+    let mut step = Step::new(target);
+    for record in journal
+        .records
+        .iter()
+        .rev()
+        .filter(|record| record.file.kind != FileKind::Backup)
+    {
+        let now = disk.read(&record.file.path).ok()?;
+        if !record.was_written_as(now.as_deref().map(Vec::as_slice))
+            || paths::real(&record.file.named) != record.file.path
+        {
+            return None;
+        }
+        step.changes.push(Change {
+            file: record.file.clone(),
+            before: now,
+            after: record.before.clone(),
+        });
+    }
+    step.remove_folders = journal.new_folders.iter().rev().cloned().collect();
+    step.sentences
+        .push("Put its files back exactly as they were before.".into());
+    Some(step)
+}

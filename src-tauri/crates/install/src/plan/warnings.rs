@@ -1,0 +1,81 @@
+//! Things that do not stop a change but that the user has to hear about.
+
+use std::path::Path;
+
+use memhtml_edit::{Position, Quirk, Syntax};
+use serde_json::Value;
+
+use crate::artifact::{Artifact, Piece, Role};
+use crate::draft::Draft;
+use crate::place::Place;
+use crate::{hook_list, piece, project};
+
+/// Syntax in the file that makes its host ignore or refuse it.
+pub(crate) fn rejected_syntax(
+    place: &Place,
+    artifact: &Artifact,
+    draft: &mut Draft,
+) -> Option<String> {
+    let syntax = artifact
+        .piece
+        .syntax()
+        .filter(|_| !artifact.rejects.is_empty())?;
+    let quirks = draft.read(syntax, |document| Ok(document.quirks())).ok()?;
+    let (quirk, Position { line, column }) = quirks
+        .into_iter()
+        .find(|(quirk, _)| artifact.rejects.contains(quirk))?;
+    let what = match quirk {
+        Quirk::Bom => "a byte order mark (BOM)",
+        Quirk::Comment => "a comment",
+        Quirk::TrailingComma => "a trailing comma",
+    };
+    Some(format!(
+        "{} has {what} at line {line}, column {column}. {} rejects the whole file because of it, so no memory arrives until it is removed.",
+        place.env.shorten(&artifact.path),
+        place.host.name,
+    ))
+}
+
+pub(super) fn home_path_in_git(
+    place: &Place,
+    artifacts: &[Artifact],
+    real_path: &Path,
+) -> Option<String> {
+    let root = place.target.project.as_ref()?;
+    let artifact = artifacts
+        .iter()
+        .find(|artifact| matches!(artifact.role, Role::McpEntry | Role::Hooks | Role::Plugin))?;
+    project::would_be_committed(root, real_path).then(|| {
+        format!(
+            "{} gets paths that exist only on this computer, and git tracks it or would add it. Do not commit that change; connect the project for sharing with a team instead.",
+            artifact.path.strip_prefix(root).unwrap_or(&artifact.path).display(),
+        )
+    })
+}
+
+/// Removing our hook moves the ones after it up the list, where a host no longer knows them.
+pub(super) fn moves_other_hooks(place: &Place, ours: &Piece, draft: &mut Draft) -> Option<String> {
+    let Piece::Hook { event, handler, .. } = ours else {
+        return None;
+    };
+    let is_followed = draft.read(Syntax::Json, |document| {
+        let listed = document
+            .get(&hook_list::list_path(event))?
+            .as_ref()
+            .and_then(Value::as_array)
+            .map_or(0, Vec::len);
+        let copies: Vec<_> = hook_list::find(document, event)?
+            .into_iter()
+            .filter(|found| piece::is_copy(found, handler))
+            .collect();
+        Ok(copies
+            .first()
+            .is_some_and(|first| first.group + copies.len() < listed))
+    });
+    is_followed.ok()?.then(|| {
+        format!(
+            "{} will ask you to approve again the commands that were listed after memhtml's.",
+            place.host.name
+        )
+    })
+}

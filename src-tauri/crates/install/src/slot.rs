@@ -1,0 +1,115 @@
+//! Judges one place in a file: is what stands there ours, gone, or someone's edit?
+
+use std::path::Path;
+
+use crate::artifact::Piece;
+use crate::draft::Draft;
+use crate::piece::Presence;
+use crate::problem::{Problem, ProblemKind};
+use crate::receipt::Claim;
+use crate::receipt::node_install::UNKNOWN;
+
+pub(crate) struct Slot<'a> {
+    /// The wanted piece if there is one, else a claimed one.
+    pub piece: &'a Piece,
+    pub own: Vec<&'a Claim>,
+    /// Claims of other connections on the same place.
+    pub shared: Vec<&'a Claim>,
+}
+
+pub(crate) enum Finding<'a> {
+    Absent,
+    Intact(&'a Piece),
+    /// An earlier install's hook, which may be replaced.
+    Stray,
+    Conflict,
+}
+
+impl<'a> Slot<'a> {
+    pub fn new(piece: &'a Piece, own: &'a [Claim], shared: &'a [Claim]) -> Self {
+        let here = |claims: &'a [Claim]| {
+            claims
+                .iter()
+                .filter(|claim| claim.piece.same_slot(piece))
+                .collect()
+        };
+        Self {
+            piece,
+            own: here(own),
+            shared: here(shared),
+        }
+    }
+
+    pub fn is_claimed(&self) -> bool {
+        !self.own.is_empty() || !self.shared.is_empty()
+    }
+
+    pub fn find(&self, draft: &mut Draft) -> Result<Finding<'a>, Problem> {
+        for claim in self.own.iter().chain(&self.shared) {
+            if claim.piece.presence(draft)? == Presence::Same {
+                return Ok(Finding::Intact(&claim.piece));
+            }
+        }
+        Ok(match self.piece.presence(draft)? {
+            Presence::Absent => Finding::Absent,
+            Presence::Same => Finding::Intact(self.piece),
+            Presence::Stray if !self.is_claimed() => Finding::Stray,
+            Presence::Stray | Presence::Different => Finding::Conflict,
+        })
+    }
+
+    pub fn conflict(&self, path: &Path, draft: &mut Draft) -> Problem {
+        let part = match self.piece {
+            Piece::File { .. } => "text",
+            Piece::Block { .. } => "section",
+            Piece::Member { .. } | Piece::ListItem { .. } => "entry",
+            Piece::Hook { .. } => "command",
+        };
+        let (kind, what) = if self.is_claimed() {
+            (
+                ProblemKind::Modified,
+                format!("was edited: its memhtml {part} is no longer what was installed."),
+            )
+        } else {
+            (
+                ProblemKind::Unclaimed,
+                format!("already has a memhtml {part} that this app did not write."),
+            )
+        };
+        let mut known = self
+            .own
+            .iter()
+            .map(|claim| claim.piece.sample())
+            .filter(|text| !text.contains(UNKNOWN) && !text.contains("\\u0000"));
+        let ours = known
+            .next()
+            .unwrap_or_else(|| self.piece.sample().replace(UNKNOWN, ""));
+        let theirs = self
+            .piece
+            .current(draft)
+            .ok()
+            .flatten()
+            .map(|piece| piece.sample().replace("\r\n", "\n"));
+        Problem {
+            diff: theirs
+                .map(|theirs| Box::new(memhtml_edit::diff(&ours, &theirs, self.piece.syntax()))),
+            ..Problem::with_file(
+                kind,
+                path,
+                &what,
+                "Keep it as it is, or have it replaced after a backup.",
+            )
+        }
+    }
+}
+
+/// One piece for each slot, in the order of first mention.
+pub(crate) fn distinct<'a>(pieces: impl Iterator<Item = &'a Piece>) -> Vec<&'a Piece> {
+    let mut found: Vec<&Piece> = Vec::new();
+    for piece in pieces {
+        if !found.iter().any(|earlier| earlier.same_slot(piece)) {
+            found.push(piece);
+        }
+    }
+    found
+}

@@ -1,0 +1,373 @@
+//! The state of a connection, judged from its receipt and by the paths recorded there.
+
+use std::path::{Path, PathBuf};
+
+use memhtml_edit::Syntax;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::artifact::{Artifact, Piece};
+use crate::check::Fix;
+use crate::disk::Disk;
+use crate::environment::Environment;
+use crate::place::{self, Place};
+use crate::problem::Problem;
+use crate::receipt::{Claim, Receipt, extend_unique};
+use crate::request::{Choices, Target};
+use crate::settings::Settings;
+use crate::slot::{self, Finding, Slot};
+use crate::{VERSION, hook_list, is_store, paths, piece};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum State {
+    NotInstalled,
+    Installed,
+    Modified,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum HookState {
+    Current,
+    /// Edited, doubled, or not what we would write today.
+    Stale,
+    Missing,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct HookEventStatus {
+    pub event: String,
+    pub state: HookState,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Status {
+    pub target: Target,
+    pub name: String,
+    pub detected: bool,
+    pub folder: PathBuf,
+    pub root: PathBuf,
+    pub receipt_path: PathBuf,
+    pub state: State,
+    /// Not what we would write today, as after a move or an upgrade.
+    pub outdated: bool,
+    pub outdated_because: Option<String>,
+    pub by_node_tool: bool,
+    pub store_missing: bool,
+    pub program_missing: bool,
+    pub project_moved: bool,
+    pub needs_approval: bool,
+    /// As recorded. Sending them back in a request repairs the connection.
+    pub choices: Option<Choices>,
+    pub version: Option<String>,
+    pub detail: Option<String>,
+    /// Files from which our part was erased. Connecting again puts it back.
+    pub missing: Vec<PathBuf>,
+    pub problems: Vec<Problem>,
+    pub hook_events: Vec<HookEventStatus>,
+}
+
+/// `None` for a host that this version does not know.
+pub fn status(env: &Environment, target: &Target) -> Option<Status> {
+    of_targets(env, &Disk::default(), std::slice::from_ref(target)).pop()
+}
+
+/// Every host in order, each followed by its extra profiles.
+pub fn statuses(env: &Environment, project: Option<&Path>) -> Vec<Status> {
+    let disk = Disk::default();
+    of_targets(env, &disk, &place::known_targets(env, &disk, project))
+}
+
+/// Everything that has a receipt: for the user, for profiles and in remembered projects.
+pub fn connections(env: &Environment) -> Vec<Status> {
+    let disk = Disk::default();
+    let projects = Settings::load(env).unwrap_or_default().projects;
+    let scopes = [None]
+        .into_iter()
+        .chain(projects.iter().map(|project| Some(project.path.as_path())));
+    of_targets(
+        env,
+        &disk,
+        &scopes
+            .flat_map(|project| place::recorded_targets(env, &disk, project))
+            .collect::<Vec<_>>(),
+    )
+}
+
+/// The targets of one scope that have a receipt. No host's file is read.
+pub fn connected_targets(env: &Environment, project: Option<&Path>) -> Vec<Target> {
+    place::recorded_targets(env, &Disk::default(), project)
+}
+
+/// Whether the tool is on this computer. No host's file is parsed.
+pub fn is_detected(env: &Environment, target: &Target) -> bool {
+    Place::open(env, &Disk::default(), target).is_ok_and(|place| folder(&place).is_dir())
+}
+
+fn of_targets(env: &Environment, disk: &Disk, targets: &[Target]) -> Vec<Status> {
+    let places = targets
+        .iter()
+        .filter_map(|target| Place::open(env, disk, target).ok());
+    places
+        .map(|place| Inspection::of(&place).status(&place))
+        .collect()
+}
+
+fn folder(place: &Place) -> PathBuf {
+    place.at_recorded_site(place.host.folder)
+}
+
+/// What became of each claim, and what would be written today.
+#[derive(Default)]
+pub(crate) struct Inspection {
+    pub claims: Vec<(Claim, Condition)>,
+    pub today: Vec<Artifact>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Condition {
+    Intact,
+    Doubled,
+    Missing,
+    Obstructed(Problem),
+}
+
+impl Inspection {
+    pub fn of(place: &Place) -> Self {
+        if place.receipt.is_none() {
+            return Self::default();
+        }
+        let all = place.claims(|_| true);
+        let mut files = Vec::new();
+        extend_unique(&mut files, all.iter().map(|claim| &claim.path));
+        let mut claims = Vec::new();
+        for path in files {
+            let own: Vec<Claim> = all
+                .iter()
+                .filter(|claim| claim.path == *path)
+                .cloned()
+                .collect();
+            let mut draft = place.draft(path);
+            for piece in slot::distinct(own.iter().map(|claim| &claim.piece)) {
+                let slot = Slot::new(piece, &own, &[]);
+                let judged = draft
+                    .as_mut()
+                    .map_err(|problem| problem.clone())
+                    .and_then(|draft| judge(&slot, path, draft));
+                let (piece, condition) =
+                    judged.unwrap_or_else(|problem| (piece, Condition::Obstructed(problem)));
+                claims.extend(
+                    own.iter()
+                        .find(|claim| claim.piece == *piece)
+                        .map(|claim| (claim.clone(), condition)),
+                );
+            }
+        }
+        Self {
+            claims,
+            today: place.artifacts_today().unwrap_or_default(),
+        }
+    }
+
+    pub fn status(&self, place: &Place) -> Status {
+        let folder = folder(place);
+        let mut status = Status {
+            target: place.target.clone(),
+            name: place.host.name.into(),
+            detected: folder.is_dir(),
+            folder,
+            root: place.root.clone(),
+            receipt_path: place.receipt_path.clone(),
+            state: State::NotInstalled,
+            outdated: false,
+            outdated_because: None,
+            by_node_tool: false,
+            store_missing: false,
+            program_missing: false,
+            project_moved: false,
+            needs_approval: false,
+            choices: None,
+            version: None,
+            detail: None,
+            missing: Vec::new(),
+            problems: place.receipt_problem.iter().cloned().collect(),
+            hook_events: self.hook_events(place),
+        };
+        if let Some(receipt) = &place.receipt {
+            self.describe(place, receipt, &mut status);
+        }
+        let erased = status
+            .missing
+            .first()
+            .map(|path| format!("memhtml's part of {} is gone.", path.display()));
+        if let Some(drift) = status
+            .problems
+            .first()
+            .map(|problem| problem.message.clone())
+            .or(erased)
+        {
+            status.state = State::Modified;
+            status.detail = Some(drift);
+        }
+        status
+    }
+
+    fn describe(&self, place: &Place, receipt: &Receipt, status: &mut Status) {
+        for (claim, condition) in &self.claims {
+            match condition {
+                Condition::Missing => extend_unique(&mut status.missing, [claim.path.clone()]),
+                Condition::Obstructed(problem)
+                    if !status
+                        .problems
+                        .iter()
+                        .any(|listed| listed.path == problem.path) =>
+                {
+                    status.problems.push(problem.clone());
+                }
+                _ => {}
+            }
+        }
+        status.state = State::Installed;
+        status.version = Some(receipt.version.clone());
+        status.choices = Some(place.choices());
+        status.by_node_tool = receipt.is_node_tools();
+        status.store_missing = !is_store(&receipt.memhtml_root);
+        status.program_missing = !receipt.bare_command && !receipt.binary.cli.is_file();
+        status.project_moved = paths::real(&receipt.root) != place.root;
+        status.needs_approval = place
+            .at_recorded_site(place.host.checks)
+            .iter()
+            .any(|check| check.fix == Some(Fix::Approve));
+        status.outdated_because = [
+            (
+                status.store_missing,
+                "The memory folder is no longer where it was.",
+            ),
+            (
+                status.program_missing,
+                "The memhtml app is no longer where it was.",
+            ),
+            (
+                status.project_moved,
+                "The project was moved or copied since it was connected.",
+            ),
+            (
+                status.by_node_tool,
+                "It was connected by the npm version of memhtml.",
+            ),
+            (
+                receipt.version != VERSION,
+                "It was connected by another version of memhtml.",
+            ),
+            (
+                !self.is_as_today(place),
+                "Its files are not what memhtml would write today.",
+            ),
+        ]
+        .into_iter()
+        .find_map(|(applies, reason)| applies.then(|| reason.into()));
+        status.outdated = status.outdated_because.is_some();
+        status.detail.clone_from(&status.outdated_because);
+    }
+
+    fn is_as_today(&self, place: &Place) -> bool {
+        let is_doubled = self
+            .claims
+            .iter()
+            .any(|(_, condition)| matches!(condition, Condition::Doubled));
+        let is_claimed = |artifact: &Artifact| self.claim_for(artifact).is_some();
+        let differing: Vec<_> = self
+            .claims
+            .iter()
+            .map(|(claim, _)| claim)
+            .filter(|claim| !self.is_wanted(claim))
+            .collect();
+        // Two connections with different stores can share one file, which then suits only one of them.
+        let suits_a_neighbour = |claim: &&Claim| {
+            let renders_it =
+                |artifact: &Artifact| artifact.path == claim.path && artifact.piece == claim.piece;
+            place.neighbours().iter().any(|neighbour| {
+                neighbour
+                    .artifacts_today()
+                    .is_ok_and(|today| today.iter().any(renders_it))
+            })
+        };
+        !is_doubled && self.today.iter().all(is_claimed) && differing.iter().all(suits_a_neighbour)
+    }
+
+    fn claim_for(&self, artifact: &Artifact) -> Option<&(Claim, Condition)> {
+        self.claims.iter().find(|(claim, _)| {
+            claim.piece.same_slot(&artifact.piece)
+                && paths::real(&claim.path) == paths::real(&artifact.path)
+        })
+    }
+
+    fn is_wanted(&self, claim: &Claim) -> bool {
+        self.today.iter().any(|artifact| {
+            artifact.piece == claim.piece && paths::real(&artifact.path) == paths::real(&claim.path)
+        })
+    }
+
+    fn hook_events(&self, place: &Place) -> Vec<HookEventStatus> {
+        let can_run = place
+            .receipt
+            .as_ref()
+            .is_some_and(|receipt| receipt.bare_command || receipt.binary.cli.is_file());
+        let claimed = self.claims.iter().map(|(claim, condition)| {
+            let state = match condition {
+                Condition::Missing => HookState::Missing,
+                Condition::Intact if can_run && self.is_wanted(claim) => HookState::Current,
+                _ => HookState::Stale,
+            };
+            (&claim.piece, state)
+        });
+        let unclaimed = self
+            .today
+            .iter()
+            .map(|artifact| (&artifact.piece, HookState::Missing));
+        let mut events: Vec<HookEventStatus> = Vec::new();
+        for (piece, state) in claimed.chain(unclaimed) {
+            if let Piece::Hook { event, .. } = piece
+                && !events.iter().any(|listed| listed.event == *event)
+            {
+                events.push(HookEventStatus {
+                    event: event.clone(),
+                    state,
+                });
+            }
+        }
+        events
+    }
+}
+
+fn judge<'a>(
+    slot: &Slot<'a>,
+    path: &Path,
+    draft: &mut crate::draft::Draft,
+) -> Result<(&'a Piece, Condition), Problem> {
+    Ok(match slot.find(draft)? {
+        Finding::Absent => (slot.piece, Condition::Missing),
+        Finding::Stray | Finding::Conflict => (
+            slot.piece,
+            Condition::Obstructed(slot.conflict(path, draft)),
+        ),
+        Finding::Intact(intact @ Piece::Hook { event, handler, .. }) => {
+            let found = draft.read(Syntax::Json, |document| hook_list::find(document, event))?;
+            let copies = found
+                .iter()
+                .filter(|found| piece::is_copy(found, handler))
+                .count();
+            (
+                intact,
+                if copies > 1 {
+                    Condition::Doubled
+                } else {
+                    Condition::Intact
+                },
+            )
+        }
+        Finding::Intact(intact) => (intact, Condition::Intact),
+    })
+}

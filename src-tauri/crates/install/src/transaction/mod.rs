@@ -1,0 +1,181 @@
+//! Runs plans. Each tool is one transaction, so one that fails does not stop the others.
+
+mod host_lock;
+pub(crate) mod journal;
+mod rollback;
+mod session;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::time::Duration;
+
+pub use rollback::Recovery;
+pub(crate) use session::Session;
+
+use crate::disk::{self, Disk};
+use crate::environment::Environment;
+use crate::plan::{Outcome, Plan, Step, Vouch, plan_step};
+use crate::problem::{Problem, ProblemKind};
+use crate::receipt::extend_unique;
+use crate::request::Request;
+use crate::settings::Settings;
+use crate::status::connections;
+use crate::{is_store, program};
+
+/// Creates a store. It is passed in, because this crate knows nothing of memories.
+pub type CreateStore<'a> = &'a dyn Fn(&Path) -> Result<(), Problem>;
+
+const ATTEMPTS: u32 = 20;
+/// Long enough for a host that writes its file in place to finish.
+const SETTLE: Duration = Duration::from_millis(60);
+
+/// Runs exactly the plan that was reviewed. If any file has changed since, nothing is written.
+pub fn apply(
+    env: &Environment,
+    plan: &Plan,
+    create_store: CreateStore,
+    progress: &mut dyn FnMut(&Outcome),
+) -> Result<Vec<Outcome>, Problem> {
+    let mut session = Session::open(env)?;
+    let mut seen = BTreeSet::new();
+    let mut first_mentions = plan
+        .steps
+        .iter()
+        .flat_map(|step| &step.changes)
+        .filter(|change| seen.insert(&change.file.path));
+    first_mentions.try_for_each(|change| session::expect(&change.file, &change.before))?;
+    let outcomes = plan
+        .steps
+        .iter()
+        .map(|step| run_step(env, &mut session, step, create_store));
+    Ok(outcomes.inspect(|outcome| progress(outcome)).collect())
+}
+
+/// Plans and applies each request in turn, planning again whenever a host writes meanwhile.
+/// Returns the steps as they ran, with their outcomes.
+pub fn run(
+    env: &Environment,
+    requests: &[Request],
+    create_store: CreateStore,
+) -> Result<(Plan, Vec<Outcome>), Problem> {
+    let mut session = Session::open(env)?;
+    let (mut steps, mut outcomes) = (Vec::new(), Vec::new());
+    for request in requests {
+        for attempt in 1..=ATTEMPTS {
+            let disk = Disk::default();
+            let step = plan_step(env, &disk, request);
+            let outcome = run_step(env, &mut session, &step, create_store);
+            if attempt == ATTEMPTS
+                || !outcome
+                    .problems
+                    .iter()
+                    .any(|problem| is_passing(problem, &disk))
+            {
+                steps.push(step);
+                outcomes.push(outcome);
+                break;
+            }
+            session.hold_host_locks(&step)?;
+        }
+        session.release_host_locks();
+    }
+    Ok((Plan { steps }, outcomes))
+}
+
+/// Whether a host's own write caused the problem, so that planning again may get past it.
+fn is_passing(problem: &Problem, disk: &Disk) -> bool {
+    match (problem.kind, &problem.path) {
+        (ProblemKind::Changed, _) => true,
+        (ProblemKind::Broken, Some(path)) => {
+            std::thread::sleep(SETTLE);
+            matches!((disk.read(path), disk::read(path)), (Ok(then), Ok(now)) if then.as_deref() != now.as_ref())
+        }
+        _ => false,
+    }
+}
+
+pub(crate) fn run_step(
+    env: &Environment,
+    session: &mut Session,
+    step: &Step,
+    create_store: CreateStore,
+) -> Outcome {
+    if !step.outcome.problems.is_empty() {
+        return step.outcome.clone();
+    }
+    let mut attempt = || {
+        if !session.is_clear() {
+            let what = "holds a change that failed and could not be undone yet.";
+            return Err(Problem::with_file(
+                ProblemKind::Io,
+                &journal::path(env),
+                what,
+                "Mend the earlier error, then try again.",
+            ));
+        }
+        step.changes
+            .iter()
+            .try_for_each(|change| session::expect(&change.file, &change.before))?;
+        prepare(env, step, create_store)?;
+        session.commit(step)
+    };
+    match attempt() {
+        Ok(()) => step.outcome.clone(),
+        Err(problem) => {
+            Step::refused(&step.outcome.target, step.outcome.action, vec![problem]).outcome
+        }
+    }
+}
+
+/// These only add things of our own, and are harmless if the step then fails.
+fn prepare(env: &Environment, step: &Step, create_store: CreateStore) -> Result<(), Problem> {
+    if let Some(store) = step.create_store.as_ref().filter(|store| !is_store(store)) {
+        create_store(store)?;
+    }
+    if step.copy_program && !program::copy_is_current(env) {
+        program::write_copy(env)?;
+    }
+    if let (
+        Some(Vouch {
+            reach,
+            portable_store,
+        }),
+        Some(root),
+    ) = (&step.vouch, &step.outcome.target.project)
+    {
+        Settings::update(env, |settings| {
+            let project = settings.remember_project(root);
+            extend_unique(&mut project.vouched, [reach.clone()]);
+            project.store = portable_store.clone().or(project.store.take());
+        })?;
+    }
+    Ok(())
+}
+
+/// Undoes an interrupted run, if there is one. Otherwise it writes nothing, not even a lock.
+pub fn recover(env: &Environment) -> Result<Option<Recovery>, Problem> {
+    if journal::path(env).exists() {
+        Ok(Session::open(env)?.recovered)
+    } else {
+        Ok(None)
+    }
+}
+
+/// Brings our private copy of the program, if there is one, up to the running version.
+pub fn refresh_program_copy(env: &Environment) -> Result<(), Problem> {
+    if env.program_copy().exists() && !program::copy_is_current(env) {
+        let _session = Session::open(env)?;
+        program::write_copy(env)?;
+    }
+    Ok(())
+}
+
+/// Removes our private copy of the program once nothing is connected.
+pub fn remove_program_copy(env: &Environment) {
+    if env.program_copy().exists()
+        && let Ok(_session) = Session::open(env)
+        && connections(env).is_empty()
+    {
+        _ = std::fs::remove_file(env.program_copy());
+    }
+}

@@ -1,0 +1,306 @@
+//! The commands that change files. Each builds requests; one function runs and reports them.
+
+use clap::{Args, ValueEnum};
+use memhtml_install::{
+    Action, Choices, Consent, Environment, Mode, Outcome, Plan, ProblemKind, Request, State, Status, Target, hosts, http_key,
+};
+use serde_json::{Map, Value, json};
+
+use super::{Selected, Selection, command_for, text, ways_out};
+use crate::cli::{Context, Failure, Reply};
+
+#[derive(Args)]
+pub struct Install {
+    #[command(flatten)]
+    selection: Selection,
+    /// When memories are brought up: on every prompt, at chat start, or only when asked
+    #[arg(long, value_enum, default_value = "all")]
+    hooks: Hooks,
+    /// Call `memhtml` by name. In a project, write nothing tied to this computer, for sharing with a team
+    #[arg(long)]
+    bare_command: bool,
+    /// Keep each prompt and the start of its answer in session history
+    #[arg(long)]
+    capture: bool,
+    /// How the prompt hook reaches memhtml; `http` needs `memhtml serve http` running
+    #[arg(long, value_enum, default_value = "command")]
+    transport: Transport,
+    /// The port of `memhtml serve http`
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..))]
+    port: Option<u16>,
+    #[command(flatten)]
+    flags: ConnectFlags,
+}
+
+#[derive(Args)]
+pub struct Repair {
+    #[command(flatten)]
+    selection: Selection,
+    /// Every connection: the user's, each profile's and each remembered project's
+    #[arg(long, conflicts_with_all = ["host", "project"])]
+    everything: bool,
+    #[command(flatten)]
+    flags: ConnectFlags,
+}
+
+#[derive(Args)]
+pub struct Uninstall {
+    #[command(flatten)]
+    selection: Selection,
+    /// Every connection: the user's, each profile's and each remembered project's
+    #[arg(long, conflicts_with_all = ["host", "project"])]
+    everything: bool,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+#[derive(Args)]
+pub struct Undo {
+    /// Show what would change, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+#[derive(Args)]
+struct ConnectFlags {
+    /// Replace edited or hand-written memhtml entries, after a backup beside each file
+    #[arg(long, conflicts_with = "keep_modified")]
+    force: bool,
+    #[command(flatten)]
+    common: Flags,
+}
+
+#[derive(Args)]
+struct Flags {
+    /// Leave edited memhtml entries as they are, and do the rest
+    #[arg(long)]
+    keep_modified: bool,
+    /// Edit the target of a linked config, and keep the link
+    #[arg(long)]
+    follow_symlinks: bool,
+    /// Show what would change, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Hooks {
+    All,
+    Session,
+    None,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Transport {
+    Command,
+    Http,
+}
+
+impl Flags {
+    fn consent(&self, force: bool) -> Consent {
+        Consent { replace_all: force, keep_all: self.keep_modified, follow_symlinks: self.follow_symlinks, ..Consent::default() }
+    }
+}
+
+impl Install {
+    pub fn run(self, context: &Context) -> Result<Reply, Failure> {
+        let env = &context.env;
+        let selected = self.selection.resolve(env)?;
+        if self.port.is_some() && self.transport != Transport::Http {
+            return Err(Failure::new("ERR_INVALID_FLAG", "--port goes with --transport http."));
+        }
+        let choices = Choices {
+            mode: match self.hooks {
+                Hooks::All => Mode::All,
+                Hooks::Session => Mode::Session,
+                Hooks::None => Mode::None,
+            },
+            bare: self.bare_command,
+            capture: self.capture,
+            http_port: (self.transport == Transport::Http).then(|| self.port.unwrap_or(http_key::DEFAULT_PORT)),
+            trace_root: env.var("MEMHTML_TRACE_ROOT").map(|typed| env.absolute(typed)),
+            mcp_program: env.var("MEMHTML_MCP_BIN").map(|typed| env.absolute(typed)),
+            ..Choices::new(&context.store)
+        };
+        if let Some(missing) = choices.mcp_program.as_ref().filter(|program| !program.is_file()) {
+            return Err(Failure::new("ERR_PATH_NOT_FOUND", format!("MEMHTML_MCP_BIN names {}, which is not a file.", missing.display())));
+        }
+        let request = |host: &hosts::Host| Request {
+            target: selected.target(env, host),
+            // Only a tool that was asked for by name is refused for what it cannot take.
+            choices: Some(Choices { http_port: choices.http_port.filter(|_| host.can_use_http || selected.host.is_some()), ..choices.clone() }),
+            consent: self.flags.common.consent(self.flags.force),
+        };
+        let requests: Vec<_> = match selected.host {
+            Some(host) => vec![request(host)],
+            None => hosts::HOSTS.iter().filter(|host| is_present(env, &selected, host)).map(request).collect(),
+        };
+        Run { verb: "install", context, selected: &selected, dry_run: self.flags.common.dry_run }.requests(&requests)
+    }
+}
+
+fn is_present(env: &Environment, selected: &Selected, host: &hosts::Host) -> bool {
+    let fits = selected.project.is_none() || host.no_project.is_none();
+    let is_connected = || memhtml_install::receipt_path(env, &selected.target(env, host)).exists();
+    fits && (memhtml_install::is_detected(env, &memhtml_install::current_target(env, host)) || is_connected())
+}
+
+impl Repair {
+    pub fn run(self, context: &Context) -> Result<Reply, Failure> {
+        let selected = self.selection.resolve(&context.env)?;
+        let mut requests = Vec::new();
+        for status in statuses(&context.env, &selected, self.everything) {
+            if status.state == State::NotInstalled {
+                let message = format!("{} is not connected, so there is nothing to repair.", status.name);
+                return Err(Failure::new("ERR_PATH_NOT_FOUND", message).suggest(command_for("install", &status.target)));
+            }
+            let mut choices = status.choices.unwrap_or_else(|| Choices::new(&context.store));
+            if context.repo_was_given || !memhtml_install::is_store(&choices.store) {
+                if !context.repo_was_given && !memhtml_install::is_store(&context.store) {
+                    let message = format!("The memory folder is no longer at {}.", choices.store.display());
+                    return Err(Failure::new("ERR_PATH_NOT_FOUND", message).suggest("Say where it is now, or where to create one, with --repo DIR."));
+                }
+                choices.store.clone_from(&context.store);
+            }
+            requests.push(Request { target: status.target, choices: Some(choices), consent: self.flags.common.consent(self.flags.force) });
+        }
+        Run { verb: "repair", context, selected: &selected, dry_run: self.flags.common.dry_run }.requests(&requests)
+    }
+}
+
+impl Uninstall {
+    pub fn run(self, context: &Context) -> Result<Reply, Failure> {
+        let env = &context.env;
+        let selected = self.selection.resolve(env)?;
+        if selected.host.is_none() && !self.everything {
+            return Err(Failure::new("ERR_MISSING_ARGUMENT", "Name the tool to disconnect, or give --everything.").suggest("memhtml integrations list"));
+        }
+        let before = statuses(env, &selected, self.everything);
+        let request = |status: &Status| Request { target: status.target.clone(), choices: None, consent: self.flags.consent(false) };
+        let run = Run { verb: "uninstall", context, selected: &selected, dry_run: self.flags.dry_run };
+        let (plan, outcomes) = run.execute(&before.iter().map(request).collect::<Vec<_>>())?;
+        if self.everything && !run.dry_run {
+            memhtml_install::remove_program_copy(env);
+        }
+        run.report(&plan, &outcomes, |target| {
+            json!({ "state": before.iter().find(|status| status.target == *target).map(|status| status.state) })
+        })
+    }
+}
+
+impl Undo {
+    pub fn run(self, context: &Context) -> Result<Reply, Failure> {
+        let plan = memhtml_install::plan_undo(&context.env)?;
+        let outcomes = if self.dry_run { plan.outcomes() } else { memhtml_install::apply(&context.env, &plan, &crate::create_store, &mut |_| {})? };
+        let project = outcomes.first().and_then(|outcome| outcome.target.project.clone());
+        let selected = Selected { host: None, project, profile: None };
+        Run { verb: "undo", context, selected: &selected, dry_run: self.dry_run }.report(&plan, &outcomes, |_| json!({}))
+    }
+}
+
+fn statuses(env: &Environment, selected: &Selected, everything: bool) -> Vec<Status> {
+    if everything {
+        return memhtml_install::connections(env);
+    }
+    selected.connected(env).iter().filter_map(|target| memhtml_install::status(env, target)).collect()
+}
+
+struct Run<'a> {
+    verb: &'static str,
+    context: &'a Context,
+    selected: &'a Selected,
+    dry_run: bool,
+}
+
+impl Run<'_> {
+    fn requests(&self, requests: &[Request]) -> Result<Reply, Failure> {
+        let (plan, outcomes) = self.execute(requests)?;
+        self.report(&plan, &outcomes, |target| {
+            let choices = requests.iter().find(|request| request.target == *target).and_then(|request| request.choices.as_ref());
+            json!({ "memhtmlRoot": choices.map(|choices| &choices.store) })
+        })
+    }
+
+    fn execute(&self, requests: &[Request]) -> Result<(Plan, Vec<Outcome>), Failure> {
+        let env = &self.context.env;
+        let choices = || requests.iter().filter_map(|request| request.choices.as_ref());
+        for store in choices().map(|choices| &choices.store).filter(|store| !memhtml_install::is_store(store)) {
+            memhtml_store::Store::check_place(store)?;
+        }
+        if self.dry_run || requests.is_empty() {
+            let plan = memhtml_install::plan(env, requests);
+            let outcomes = plan.outcomes();
+            return Ok((plan, outcomes));
+        }
+        if choices().any(|choices| choices.http_port.is_some()) {
+            http_key::ensure(env)?;
+        }
+        Ok(memhtml_install::run(env, requests, &crate::create_store)?)
+    }
+
+    /// `extra` gives the members that only this command's rows have.
+    fn report(&self, plan: &Plan, outcomes: &[Outcome], extra: impl Fn(&Target) -> Value) -> Result<Reply, Failure> {
+        let env = &self.context.env;
+        let mut data = json!({ "action": self.verb, "scope": self.selected.scope(), "root": env.text(self.selected.root(env)) });
+        if self.verb == "install" {
+            data["memhtmlRoot"] = env.text(&self.context.store).into();
+        }
+        data["dryRun"] = self.dry_run.into();
+        data["changed"] = outcomes.iter().any(|outcome| outcome.changed).into();
+        data["hosts"] = outcomes.iter().map(|outcome| self.row(plan, outcome, extra(&outcome.target))).collect();
+        // A diff of a large config is too costly to make for nobody.
+        let text = if self.context.terminal { text::report(&plan.review(env), outcomes, self.dry_run) } else { String::new() };
+        match self.failure(outcomes) {
+            Some(failure) => Err(failure.despite(data, text)),
+            None => Ok(Reply::new("integrations.report", data).with_text(text)),
+        }
+    }
+
+    fn row(&self, plan: &Plan, outcome: &Outcome, extra: Value) -> Value {
+        let target = &outcome.target;
+        let mut row = Map::from_iter([("host".into(), json!(target.host)), ("changed".into(), json!(outcome.changed))]);
+        row.extend(extra.as_object().cloned().unwrap_or_default());
+        let rest = [
+            ("entries", json!(outcome.entries)),
+            ("backups", json!(outcome.backups)),
+            ("receiptPath", json!(self.context.env.text(&memhtml_install::receipt_path(&self.context.env, target)))),
+            ("nextSteps", json!(outcome.next_steps)),
+            ("notes", json!(outcome.notes)),
+            ("warnings", json!(outcome.warnings)),
+            ("kept", json!(outcome.kept)),
+            ("problems", crate::cli::reply::to_value(&outcome.problems)),
+        ];
+        row.extend(rest.map(|(name, value)| (name.into(), value)));
+        if self.dry_run && outcome.problems.is_empty() {
+            // A program gets the exact text. A screen may be shared, so it gets no secrets.
+            let shown = |text: String, syntax| if self.context.terminal { memhtml_edit::mask(&text, syntax) } else { text };
+            let contents = plan.contents(target).into_iter().map(|(path, text, syntax)| (self.context.env.text(&path), shown(text, syntax)));
+            row.insert("contents".into(), contents.collect());
+        }
+        row.into()
+    }
+
+    fn failure(&self, outcomes: &[Outcome]) -> Option<Failure> {
+        let mut problems = outcomes.iter().flat_map(|outcome| outcome.problems.iter().map(move |problem| (outcome, problem))).peekable();
+        let &(first_outcome, first) = problems.peek()?;
+        let mut failure = Failure { suggestions: Vec::new(), ..first.clone().into() };
+        // Like an edit, this is something that --force gets past.
+        if first.kind == ProblemKind::BadReceipt && first_outcome.action != Action::Disconnect {
+            failure.code = "ERR_INTEGRATION_MODIFIED";
+        }
+        let mut lines = Vec::new();
+        for (outcome, problem) in problems {
+            lines.push(format!("{} was left as it was. {}", outcome.name, problem.message));
+            let is_leaving = outcome.action == Action::Disconnect;
+            let command = command_for(if is_leaving { "uninstall" } else if self.verb == "install" { "install" } else { "repair" }, &outcome.target);
+            let retries = ways_out(problem, is_leaving).iter().map(|flag| format!("{command} {flag}"));
+            let paste = problem.paste.iter().map(|paste| format!("To add it by hand:\n{paste}"));
+            for suggestion in [problem.hint.clone()].into_iter().chain(retries).chain(paste) {
+                if !failure.suggestions.contains(&suggestion) {
+                    failure.suggestions.push(suggestion);
+                }
+            }
+        }
+        Some(Failure { message: lines.join("\n"), ..failure })
+    }
+}
