@@ -2,9 +2,12 @@
 
 mod cli;
 mod process;
+mod store_setup;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
+
+use store_setup::create_store;
 
 fn main() -> ExitCode {
     let mut arguments = std::env::args_os();

@@ -1,9 +1,11 @@
 //! The command line: parse, run one command, print its reply.
 
 mod arguments;
+mod integrations;
 mod manifest;
 mod output;
 mod reply;
+mod settings;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -44,6 +46,11 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Connect, check and disconnect AI tools
+    #[command(subcommand)]
+    Integrations(integrations::IntegrationsCommand),
+    /// Show or change what the window remembers
+    Settings(settings::SettingsCommand),
     /// Describe every command, flag and error code
     Manifest,
     /// Print a completion script for a shell
@@ -59,12 +66,12 @@ pub struct Context {
 }
 
 pub fn run(env: Option<Environment>, arguments: Vec<OsString>) -> ExitCode {
-    let arguments = arguments::normalize(Cli::command(), arguments);
+    let arguments = arguments::normalize(Cli::command, arguments);
     let output = Output::for_arguments(&arguments);
     output.print(
         match Cli::try_parse_from(std::iter::once("memhtml".into()).chain(arguments)) {
             Ok(cli) => dispatch(cli, env, &output),
-            Err(error) => arguments::explain(&error),
+            Err(error) => arguments::explain(&Cli::command(), &error),
         },
     )
 }
@@ -72,7 +79,12 @@ pub fn run(env: Option<Environment>, arguments: Vec<OsString>) -> ExitCode {
 fn dispatch(cli: Cli, env: Option<Environment>, output: &Output) -> Result<Reply, Failure> {
     let context = || Context::new(env, cli.repo, output.terminal);
     match cli.command {
-        Command::Manifest => Ok(manifest::describe(Cli::command())),
+        Command::Integrations(command) => integrations::run(command, &context()?),
+        Command::Settings(command) => command.run(&context()?),
+        Command::Manifest => Ok(Reply::new(
+            manifest::TYPE,
+            manifest::describe(&Cli::command()),
+        )),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "memhtml", &mut script);

@@ -25,13 +25,21 @@ impl SettingsCommand {
             if let Some(folder) = &self.memory_folder {
                 settings.store = Some(env.absolute(folder));
             }
-            if let Some(folder) = self.forget.as_ref().map(|folder| paths::real(&env.absolute(folder))) {
+            if let Some(folder) = self
+                .forget
+                .as_ref()
+                .map(|folder| paths::real(&env.absolute(folder)))
+            {
                 settings.projects.retain(|project| project.path != folder);
                 settings.profiles.retain(|profile| profile.folder != folder);
                 settings.set_paused(Some(&folder), false);
             }
         };
-        let settings = if self.memory_folder.is_some() || self.forget.is_some() { Settings::update(env, change)? } else { Settings::load(env)? };
+        let settings = if self.memory_folder.is_some() || self.forget.is_some() {
+            Settings::update(env, change)?
+        } else {
+            Settings::load(env)?
+        };
         let data = json!({
             "memoryFolder": env.text(&settings.store_for(env, None)),
             "projects": settings.projects.iter().map(|project| &project.path).collect::<Vec<_>>(),

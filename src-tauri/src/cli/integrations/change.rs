@@ -2,7 +2,8 @@
 
 use clap::{Args, ValueEnum};
 use memhtml_install::{
-    Action, Choices, Consent, Environment, Mode, Outcome, Plan, ProblemKind, Request, State, Status, Target, hosts, http_key,
+    Action, Choices, Consent, Environment, Mode, Outcome, Plan, ProblemKind, Request, State,
+    Status, Target, hosts, http_key,
 };
 use serde_json::{Map, Value, json};
 
@@ -98,7 +99,12 @@ enum Transport {
 
 impl Flags {
     fn consent(&self, force: bool) -> Consent {
-        Consent { replace_all: force, keep_all: self.keep_modified, follow_symlinks: self.follow_symlinks, ..Consent::default() }
+        Consent {
+            replace_all: force,
+            keep_all: self.keep_modified,
+            follow_symlinks: self.follow_symlinks,
+            ..Consent::default()
+        }
     }
 }
 
@@ -107,7 +113,10 @@ impl Install {
         let env = &context.env;
         let selected = self.selection.resolve(env)?;
         if self.port.is_some() && self.transport != Transport::Http {
-            return Err(Failure::new("ERR_INVALID_FLAG", "--port goes with --transport http."));
+            return Err(Failure::new(
+                "ERR_INVALID_FLAG",
+                "--port goes with --transport http.",
+            ));
         }
         let choices = Choices {
             mode: match self.hooks {
@@ -117,32 +126,61 @@ impl Install {
             },
             bare: self.bare_command,
             capture: self.capture,
-            http_port: (self.transport == Transport::Http).then(|| self.port.unwrap_or(http_key::DEFAULT_PORT)),
-            trace_root: env.var("MEMHTML_TRACE_ROOT").map(|typed| env.absolute(typed)),
+            http_port: (self.transport == Transport::Http)
+                .then(|| self.port.unwrap_or(http_key::DEFAULT_PORT)),
+            trace_root: env
+                .var("MEMHTML_TRACE_ROOT")
+                .map(|typed| env.absolute(typed)),
             mcp_program: env.var("MEMHTML_MCP_BIN").map(|typed| env.absolute(typed)),
             ..Choices::new(&context.store)
         };
-        if let Some(missing) = choices.mcp_program.as_ref().filter(|program| !program.is_file()) {
-            return Err(Failure::new("ERR_PATH_NOT_FOUND", format!("MEMHTML_MCP_BIN names {}, which is not a file.", missing.display())));
+        if let Some(missing) = choices
+            .mcp_program
+            .as_ref()
+            .filter(|program| !program.is_file())
+        {
+            return Err(Failure::new(
+                "ERR_PATH_NOT_FOUND",
+                format!(
+                    "MEMHTML_MCP_BIN names {}, which is not a file.",
+                    missing.display()
+                ),
+            ));
         }
         let request = |host: &hosts::Host| Request {
             target: selected.target(env, host),
             // Only a tool that was asked for by name is refused for what it cannot take.
-            choices: Some(Choices { http_port: choices.http_port.filter(|_| host.can_use_http || selected.host.is_some()), ..choices.clone() }),
+            choices: Some(Choices {
+                http_port: choices
+                    .http_port
+                    .filter(|_| host.can_use_http || selected.host.is_some()),
+                ..choices.clone()
+            }),
             consent: self.flags.common.consent(self.flags.force),
         };
         let requests: Vec<_> = match selected.host {
             Some(host) => vec![request(host)],
-            None => hosts::HOSTS.iter().filter(|host| is_present(env, &selected, host)).map(request).collect(),
+            None => hosts::HOSTS
+                .iter()
+                .filter(|host| is_present(env, &selected, host))
+                .map(request)
+                .collect(),
         };
-        Run { verb: "install", context, selected: &selected, dry_run: self.flags.common.dry_run }.requests(&requests)
+        Run {
+            verb: "install",
+            context,
+            selected: &selected,
+            dry_run: self.flags.common.dry_run,
+        }
+        .requests(&requests)
     }
 }
 
 fn is_present(env: &Environment, selected: &Selected, host: &hosts::Host) -> bool {
     let fits = selected.project.is_none() || host.no_project.is_none();
     let is_connected = || memhtml_install::receipt_path(env, &selected.target(env, host)).exists();
-    fits && (memhtml_install::is_detected(env, &memhtml_install::current_target(env, host)) || is_connected())
+    fits && (memhtml_install::is_detected(env, &memhtml_install::current_target(env, host))
+        || is_connected())
 }
 
 impl Repair {
@@ -151,20 +189,40 @@ impl Repair {
         let mut requests = Vec::new();
         for status in statuses(&context.env, &selected, self.everything) {
             if status.state == State::NotInstalled {
-                let message = format!("{} is not connected, so there is nothing to repair.", status.name);
-                return Err(Failure::new("ERR_PATH_NOT_FOUND", message).suggest(command_for("install", &status.target)));
+                let message = format!(
+                    "{} is not connected, so there is nothing to repair.",
+                    status.name
+                );
+                return Err(Failure::new("ERR_PATH_NOT_FOUND", message)
+                    .suggest(command_for("install", &status.target)));
             }
-            let mut choices = status.choices.unwrap_or_else(|| Choices::new(&context.store));
+            let mut choices = status
+                .choices
+                .unwrap_or_else(|| Choices::new(&context.store));
             if context.repo_was_given || !memhtml_install::is_store(&choices.store) {
                 if !context.repo_was_given && !memhtml_install::is_store(&context.store) {
-                    let message = format!("The memory folder is no longer at {}.", choices.store.display());
-                    return Err(Failure::new("ERR_PATH_NOT_FOUND", message).suggest("Say where it is now, or where to create one, with --repo DIR."));
+                    let message = format!(
+                        "The memory folder is no longer at {}.",
+                        choices.store.display()
+                    );
+                    return Err(Failure::new("ERR_PATH_NOT_FOUND", message)
+                        .suggest("Say where it is now, or where to create one, with --repo DIR."));
                 }
                 choices.store.clone_from(&context.store);
             }
-            requests.push(Request { target: status.target, choices: Some(choices), consent: self.flags.common.consent(self.flags.force) });
+            requests.push(Request {
+                target: status.target,
+                choices: Some(choices),
+                consent: self.flags.common.consent(self.flags.force),
+            });
         }
-        Run { verb: "repair", context, selected: &selected, dry_run: self.flags.common.dry_run }.requests(&requests)
+        Run {
+            verb: "repair",
+            context,
+            selected: &selected,
+            dry_run: self.flags.common.dry_run,
+        }
+        .requests(&requests)
     }
 }
 
@@ -173,11 +231,24 @@ impl Uninstall {
         let env = &context.env;
         let selected = self.selection.resolve(env)?;
         if selected.host.is_none() && !self.everything {
-            return Err(Failure::new("ERR_MISSING_ARGUMENT", "Name the tool to disconnect, or give --everything.").suggest("memhtml integrations list"));
+            return Err(Failure::new(
+                "ERR_MISSING_ARGUMENT",
+                "Name the tool to disconnect, or give --everything.",
+            )
+            .suggest("memhtml integrations list"));
         }
         let before = statuses(env, &selected, self.everything);
-        let request = |status: &Status| Request { target: status.target.clone(), choices: None, consent: self.flags.consent(false) };
-        let run = Run { verb: "uninstall", context, selected: &selected, dry_run: self.flags.dry_run };
+        let request = |status: &Status| Request {
+            target: status.target.clone(),
+            choices: None,
+            consent: self.flags.consent(false),
+        };
+        let run = Run {
+            verb: "uninstall",
+            context,
+            selected: &selected,
+            dry_run: self.flags.dry_run,
+        };
         let (plan, outcomes) = run.execute(&before.iter().map(request).collect::<Vec<_>>())?;
         if self.everything && !run.dry_run {
             memhtml_install::remove_program_copy(env);
@@ -191,10 +262,26 @@ impl Uninstall {
 impl Undo {
     pub fn run(self, context: &Context) -> Result<Reply, Failure> {
         let plan = memhtml_install::plan_undo(&context.env)?;
-        let outcomes = if self.dry_run { plan.outcomes() } else { memhtml_install::apply(&context.env, &plan, &crate::create_store, &mut |_| {})? };
-        let project = outcomes.first().and_then(|outcome| outcome.target.project.clone());
-        let selected = Selected { host: None, project, profile: None };
-        Run { verb: "undo", context, selected: &selected, dry_run: self.dry_run }.report(&plan, &outcomes, |_| json!({}))
+        let outcomes = if self.dry_run {
+            plan.outcomes()
+        } else {
+            memhtml_install::apply(&context.env, &plan, &crate::create_store, &mut |_| {})?
+        };
+        let project = outcomes
+            .first()
+            .and_then(|outcome| outcome.target.project.clone());
+        let selected = Selected {
+            host: None,
+            project,
+            profile: None,
+        };
+        Run {
+            verb: "undo",
+            context,
+            selected: &selected,
+            dry_run: self.dry_run,
+        }
+        .report(&plan, &outcomes, |_| json!({}))
     }
 }
 
@@ -202,7 +289,11 @@ fn statuses(env: &Environment, selected: &Selected, everything: bool) -> Vec<Sta
     if everything {
         return memhtml_install::connections(env);
     }
-    selected.connected(env).iter().filter_map(|target| memhtml_install::status(env, target)).collect()
+    selected
+        .connected(env)
+        .iter()
+        .filter_map(|target| memhtml_install::status(env, target))
+        .collect()
 }
 
 struct Run<'a> {
@@ -216,16 +307,26 @@ impl Run<'_> {
     fn requests(&self, requests: &[Request]) -> Result<Reply, Failure> {
         let (plan, outcomes) = self.execute(requests)?;
         self.report(&plan, &outcomes, |target| {
-            let choices = requests.iter().find(|request| request.target == *target).and_then(|request| request.choices.as_ref());
+            let choices = requests
+                .iter()
+                .find(|request| request.target == *target)
+                .and_then(|request| request.choices.as_ref());
             json!({ "memhtmlRoot": choices.map(|choices| &choices.store) })
         })
     }
 
     fn execute(&self, requests: &[Request]) -> Result<(Plan, Vec<Outcome>), Failure> {
         let env = &self.context.env;
-        let choices = || requests.iter().filter_map(|request| request.choices.as_ref());
-        for store in choices().map(|choices| &choices.store).filter(|store| !memhtml_install::is_store(store)) {
-            memhtml_store::Store::check_place(store)?;
+        let choices = || {
+            requests
+                .iter()
+                .filter_map(|request| request.choices.as_ref())
+        };
+        for store in choices()
+            .map(|choices| &choices.store)
+            .filter(|store| !memhtml_install::is_store(store))
+        {
+            memhtml_store::Store::check_place(store).map_err(crate::store_setup::as_problem)?;
         }
         if self.dry_run || requests.is_empty() {
             let plan = memhtml_install::plan(env, requests);
@@ -239,7 +340,12 @@ impl Run<'_> {
     }
 
     /// `extra` gives the members that only this command's rows have.
-    fn report(&self, plan: &Plan, outcomes: &[Outcome], extra: impl Fn(&Target) -> Value) -> Result<Reply, Failure> {
+    fn report(
+        &self,
+        plan: &Plan,
+        outcomes: &[Outcome],
+        extra: impl Fn(&Target) -> Value,
+    ) -> Result<Reply, Failure> {
         let env = &self.context.env;
         let mut data = json!({ "action": self.verb, "scope": self.selected.scope(), "root": env.text(self.selected.root(env)) });
         if self.verb == "install" {
@@ -247,9 +353,16 @@ impl Run<'_> {
         }
         data["dryRun"] = self.dry_run.into();
         data["changed"] = outcomes.iter().any(|outcome| outcome.changed).into();
-        data["hosts"] = outcomes.iter().map(|outcome| self.row(plan, outcome, extra(&outcome.target))).collect();
+        data["hosts"] = outcomes
+            .iter()
+            .map(|outcome| self.row(plan, outcome, extra(&outcome.target)))
+            .collect();
         // A diff of a large config is too costly to make for nobody.
-        let text = if self.context.terminal { text::report(&plan.review(env), outcomes, self.dry_run) } else { String::new() };
+        let text = if self.context.terminal {
+            text::report(&plan.review(env), outcomes, self.dry_run)
+        } else {
+            String::new()
+        };
         match self.failure(outcomes) {
             Some(failure) => Err(failure.despite(data, text)),
             None => Ok(Reply::new("integrations.report", data).with_text(text)),
@@ -258,12 +371,22 @@ impl Run<'_> {
 
     fn row(&self, plan: &Plan, outcome: &Outcome, extra: Value) -> Value {
         let target = &outcome.target;
-        let mut row = Map::from_iter([("host".into(), json!(target.host)), ("changed".into(), json!(outcome.changed))]);
+        let mut row = Map::from_iter([
+            ("host".into(), json!(target.host)),
+            ("changed".into(), json!(outcome.changed)),
+        ]);
         row.extend(extra.as_object().cloned().unwrap_or_default());
         let rest = [
             ("entries", json!(outcome.entries)),
             ("backups", json!(outcome.backups)),
-            ("receiptPath", json!(self.context.env.text(&memhtml_install::receipt_path(&self.context.env, target)))),
+            (
+                "receiptPath",
+                json!(
+                    self.context
+                        .env
+                        .text(&memhtml_install::receipt_path(&self.context.env, target))
+                ),
+            ),
             ("nextSteps", json!(outcome.next_steps)),
             ("notes", json!(outcome.notes)),
             ("warnings", json!(outcome.warnings)),
@@ -273,34 +396,78 @@ impl Run<'_> {
         row.extend(rest.map(|(name, value)| (name.into(), value)));
         if self.dry_run && outcome.problems.is_empty() {
             // A program gets the exact text. A screen may be shared, so it gets no secrets.
-            let shown = |text: String, syntax| if self.context.terminal { memhtml_edit::mask(&text, syntax) } else { text };
-            let contents = plan.contents(target).into_iter().map(|(path, text, syntax)| (self.context.env.text(&path), shown(text, syntax)));
+            let shown = |text: String, syntax| {
+                if self.context.terminal {
+                    memhtml_edit::mask(&text, syntax)
+                } else {
+                    text
+                }
+            };
+            let contents = plan
+                .contents(target)
+                .into_iter()
+                .map(|(path, text, syntax)| (self.context.env.text(&path), shown(text, syntax)));
             row.insert("contents".into(), contents.collect());
         }
         row.into()
     }
 
     fn failure(&self, outcomes: &[Outcome]) -> Option<Failure> {
-        let mut problems = outcomes.iter().flat_map(|outcome| outcome.problems.iter().map(move |problem| (outcome, problem))).peekable();
+        let mut problems = outcomes
+            .iter()
+            .flat_map(|outcome| {
+                outcome
+                    .problems
+                    .iter()
+                    .map(move |problem| (outcome, problem))
+            })
+            .peekable();
         let &(first_outcome, first) = problems.peek()?;
-        let mut failure = Failure { suggestions: Vec::new(), ..first.clone().into() };
+        let mut failure = Failure {
+            suggestions: Vec::new(),
+            ..first.clone().into()
+        };
         // Like an edit, this is something that --force gets past.
         if first.kind == ProblemKind::BadReceipt && first_outcome.action != Action::Disconnect {
             failure.code = "ERR_INTEGRATION_MODIFIED";
         }
         let mut lines = Vec::new();
         for (outcome, problem) in problems {
-            lines.push(format!("{} was left as it was. {}", outcome.name, problem.message));
+            lines.push(format!(
+                "{} was left as it was. {}",
+                outcome.name, problem.message
+            ));
             let is_leaving = outcome.action == Action::Disconnect;
-            let command = command_for(if is_leaving { "uninstall" } else if self.verb == "install" { "install" } else { "repair" }, &outcome.target);
-            let retries = ways_out(problem, is_leaving).iter().map(|flag| format!("{command} {flag}"));
-            let paste = problem.paste.iter().map(|paste| format!("To add it by hand:\n{paste}"));
-            for suggestion in [problem.hint.clone()].into_iter().chain(retries).chain(paste) {
+            let command = command_for(
+                if is_leaving {
+                    "uninstall"
+                } else if self.verb == "install" {
+                    "install"
+                } else {
+                    "repair"
+                },
+                &outcome.target,
+            );
+            let retries = ways_out(problem, is_leaving)
+                .iter()
+                .map(|flag| format!("{command} {flag}"));
+            let paste = problem
+                .paste
+                .iter()
+                .map(|paste| format!("To add it by hand:\n{paste}"));
+            for suggestion in [problem.hint.clone()]
+                .into_iter()
+                .chain(retries)
+                .chain(paste)
+            {
                 if !failure.suggestions.contains(&suggestion) {
                     failure.suggestions.push(suggestion);
                 }
             }
         }
-        Some(Failure { message: lines.join("\n"), ..failure })
+        Some(Failure {
+            message: lines.join("\n"),
+            ..failure
+        })
     }
 }

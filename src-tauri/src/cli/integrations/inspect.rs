@@ -12,9 +12,15 @@ use crate::cli::reply::to_value;
 use crate::cli::{Failure, Reply};
 
 pub fn list(env: &Environment, project: Option<PathBuf>) -> Result<Reply, Failure> {
-    let project = project.map(|folder| memhtml_install::project_root(env, &folder)).transpose()?;
+    let project = project
+        .map(|folder| memhtml_install::project_root(env, &folder))
+        .transpose()?;
     let mut statuses = memhtml_install::statuses(env, None);
-    statuses.extend(project.iter().flat_map(|root| memhtml_install::statuses(env, Some(root))));
+    statuses.extend(
+        project
+            .iter()
+            .flat_map(|root| memhtml_install::statuses(env, Some(root))),
+    );
     let rows: Vec<_> = statuses.iter().map(|status| row(env, status)).collect();
     let data = json!({ "home": env.text(&env.home), "projectRoot": project.map(|root| env.text(&root)), "rows": rows });
     Ok(Reply::new("integrations.list", data).with_text(text::list(env, &statuses)))
@@ -49,9 +55,14 @@ pub fn doctor(env: &Environment, selected: &Selected) -> Result<Reply, Failure> 
     for target in selected.connected(env) {
         let mut checks = memhtml_install::doctor(env, &target, &mut |_| {});
         let is_connected = memhtml_install::receipt_path(env, &target).exists();
-        checks.iter_mut().for_each(|check| suggest_command(check, &target, is_connected));
+        checks
+            .iter_mut()
+            .for_each(|check| suggest_command(check, &target, is_connected));
         let healthy = checks.iter().all(|check| check.ok);
-        lines.push(text::checks(hosts::find(&target.host).map_or(&target.host, |host| host.name), &checks));
+        lines.push(text::checks(
+            hosts::find(&target.host).map_or(&target.host, |host| host.name),
+            &checks,
+        ));
         let profile = target.profile.as_ref().map(|folder| env.text(folder));
         rows.push(json!({ "host": target.host, "profile": profile, "healthy": healthy, "checks": to_value(&checks) }));
     }
@@ -75,7 +86,8 @@ fn suggest_command(check: &mut Check, target: &Target, is_connected: bool) {
 }
 
 pub fn ask(env: &Environment, host: &Host) -> Result<Reply, Failure> {
-    let command = memhtml_install::status_command(env, &memhtml_install::current_target(env, host))?;
+    let command =
+        memhtml_install::status_command(env, &memhtml_install::current_target(env, host))?;
     let output = command.run()?;
     let data = json!({ "host": host.id, "command": host.status_command, "output": output });
     Ok(Reply::new("integrations.answer", data).with_text(printable(&output)))

@@ -16,7 +16,9 @@ use super::{Context, Failure, Reply};
 #[derive(Subcommand)]
 pub enum IntegrationsCommand {
     /// Connect a tool, or every tool found on this computer
-    #[command(after_help = "Examples:\n  memhtml integrations install\n  memhtml integrations install --project . --bare-command --dry-run")]
+    #[command(
+        after_help = "Examples:\n  memhtml integrations install\n  memhtml integrations install --project . --bare-command --dry-run"
+    )]
     Install(change::Install),
     /// Disconnect a tool. Memories are never touched
     Uninstall(change::Uninstall),
@@ -50,7 +52,12 @@ pub struct Selection {
     #[arg(long, value_name = "DIR")]
     project: Option<PathBuf>,
     /// Act on an extra profile folder of the tool
-    #[arg(long, value_name = "DIR", requires = "host", conflicts_with = "project")]
+    #[arg(
+        long,
+        value_name = "DIR",
+        requires = "host",
+        conflicts_with = "project"
+    )]
     profile: Option<PathBuf>,
 }
 
@@ -63,7 +70,10 @@ struct Selected {
 
 pub fn run(command: IntegrationsCommand, context: &Context) -> Result<Reply, Failure> {
     if let Some(recovery) = memhtml_install::recover(&context.env)? {
-        eprintln!("memhtml: an interrupted change to {} was undone.", recovery.name);
+        eprintln!(
+            "memhtml: an interrupted change to {} was undone.",
+            recovery.name
+        );
     }
     match command {
         IntegrationsCommand::Install(install) => install.run(context),
@@ -71,7 +81,9 @@ pub fn run(command: IntegrationsCommand, context: &Context) -> Result<Reply, Fai
         IntegrationsCommand::Repair(repair) => repair.run(context),
         IntegrationsCommand::Undo(undo) => undo.run(context),
         IntegrationsCommand::List { project } => inspect::list(&context.env, project),
-        IntegrationsCommand::Doctor(selection) => inspect::doctor(&context.env, &selection.resolve(&context.env)?),
+        IntegrationsCommand::Doctor(selection) => {
+            inspect::doctor(&context.env, &selection.resolve(&context.env)?)
+        }
         IntegrationsCommand::Ask { host } => inspect::ask(&context.env, find_host(&host)?),
         IntegrationsCommand::Shell(shell) => shell.run(context),
     }
@@ -80,7 +92,8 @@ pub fn run(command: IntegrationsCommand, context: &Context) -> Result<Reply, Fai
 fn find_host(id: &str) -> Result<&'static Host, Failure> {
     hosts::find(id).ok_or_else(|| {
         let known: Vec<_> = hosts::HOSTS.iter().map(|host| host.id).collect();
-        Failure::new("ERR_UNKNOWN_HOST", format!("There is no tool called {id}.")).suggest(format!("Use one of: {}.", known.join(", ")))
+        Failure::new("ERR_UNKNOWN_HOST", format!("There is no tool called {id}."))
+            .suggest(format!("Use one of: {}.", known.join(", ")))
     })
 }
 
@@ -88,8 +101,15 @@ impl Selection {
     fn resolve(&self, env: &Environment) -> Result<Selected, Failure> {
         Ok(Selected {
             host: self.host.as_deref().map(find_host).transpose()?,
-            project: self.project.as_ref().map(|folder| memhtml_install::project_root(env, folder)).transpose()?,
-            profile: self.profile.as_ref().map(|folder| paths::real(&env.absolute(folder))),
+            project: self
+                .project
+                .as_ref()
+                .map(|folder| memhtml_install::project_root(env, folder))
+                .transpose()?,
+            profile: self
+                .profile
+                .as_ref()
+                .map(|folder| paths::real(&env.absolute(folder))),
         })
     }
 }
@@ -99,7 +119,11 @@ impl Selected {
     fn target(&self, env: &Environment, host: &Host) -> Target {
         match (&self.project, &self.profile) {
             (None, None) => memhtml_install::current_target(env, host),
-            _ => Target { host: host.id.into(), project: self.project.clone(), profile: self.profile.clone() },
+            _ => Target {
+                host: host.id.into(),
+                project: self.project.clone(),
+                profile: self.profile.clone(),
+            },
         }
     }
 
@@ -107,11 +131,21 @@ impl Selected {
     /// its variable picks one; if it is not connected it stands for itself.
     fn connected(&self, env: &Environment) -> Vec<Target> {
         let mut targets = memhtml_install::connected_targets(env, self.project.as_deref());
-        let Some(host) = self.host else { return targets };
+        let Some(host) = self.host else {
+            return targets;
+        };
         let named = self.target(env, host);
-        let is_picked = self.profile.is_some() || (host.profile_variable.is_some_and(|name| env.var(name).is_some()) && targets.contains(&named));
+        let is_picked = self.profile.is_some()
+            || (host
+                .profile_variable
+                .is_some_and(|name| env.var(name).is_some())
+                && targets.contains(&named));
         targets.retain(|target| target.host == host.id && (!is_picked || *target == named));
-        if targets.is_empty() { vec![named] } else { targets }
+        if targets.is_empty() {
+            vec![named]
+        } else {
+            targets
+        }
     }
 
     fn root<'a>(&'a self, env: &'a Environment) -> &'a PathBuf {
@@ -119,16 +153,27 @@ impl Selected {
     }
 
     fn scope(&self) -> &'static str {
-        if self.project.is_some() { "project" } else { "user" }
+        if self.project.is_some() {
+            "project"
+        } else {
+            "user"
+        }
     }
 }
 
 /// The command that acts on `target`, for a suggestion.
 fn command_for(verb: &str, target: &Target) -> String {
-    let place = [("--project", &target.project), ("--profile", &target.profile)]
-        .into_iter()
-        .filter_map(|(flag, folder)| Some(format!(" {flag} {:?}", folder.as_ref()?)));
-    format!("memhtml integrations {verb} {}{}", target.host, place.collect::<String>())
+    let place = [
+        ("--project", &target.project),
+        ("--profile", &target.profile),
+    ]
+    .into_iter()
+    .filter_map(|(flag, folder)| Some(format!(" {flag} {:?}", folder.as_ref()?)));
+    format!(
+        "memhtml integrations {verb} {}{}",
+        target.host,
+        place.collect::<String>()
+    )
 }
 
 /// The flags that get past a problem, in the order in which to consider them.
@@ -137,7 +182,14 @@ fn ways_out(problem: &Problem, is_leaving: bool) -> &'static [&'static str] {
         (ProblemKind::Symlink, _) => &["--follow-symlinks"],
         (ProblemKind::Modified | ProblemKind::Unclaimed, false) => &["--keep-modified", "--force"],
         (ProblemKind::BadReceipt | ProblemKind::HardLink, false) => &["--force"],
-        (ProblemKind::Modified | ProblemKind::Broken | ProblemKind::ReadOnly | ProblemKind::LeavesProject | ProblemKind::HardLink, true) => &["--keep-modified"],
+        (
+            ProblemKind::Modified
+            | ProblemKind::Broken
+            | ProblemKind::ReadOnly
+            | ProblemKind::LeavesProject
+            | ProblemKind::HardLink,
+            true,
+        ) => &["--keep-modified"],
         _ => &[],
     }
 }

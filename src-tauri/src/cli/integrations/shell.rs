@@ -27,10 +27,18 @@ pub struct Shell {
 impl Shell {
     pub fn run(self, context: &Context) -> Result<Reply, Failure> {
         let env = &context.env;
-        let file = self.rc.map_or_else(|| shell::default_file(env), |typed| env.absolute(typed));
+        let file = self
+            .rc
+            .map_or_else(|| shell::default_file(env), |typed| env.absolute(typed));
         let snippet = shell::snippet(env, &context.store)?;
         let changed = (self.write || self.remove)
-            && shell::write(env, &file, self.write.then_some(&snippet), self.follow_symlinks).map_err(|problem| match problem.kind {
+            && shell::write(
+                env,
+                &file,
+                self.write.then_some(&snippet),
+                self.follow_symlinks,
+            )
+            .map_err(|problem| match problem.kind {
                 ProblemKind::Symlink => Failure::from(problem).suggest("Add --follow-symlinks."),
                 _ => problem.into(),
             })?;
