@@ -1,0 +1,109 @@
+//! What went wrong and where. No message quotes the file, which may hold secrets.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::{MAX_BYTES, MAX_DEPTH, lines};
+
+/// Why a text was refused.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[error("{message}{}", position.map(|at| format!(" (line {}, column {})", at.line, at.column)).unwrap_or_default())]
+pub struct EditError {
+    pub kind: ErrorKind,
+    /// A lowercase clause that names neither the file nor the position.
+    pub message: String,
+    /// A whole sentence that says what to do.
+    pub hint: String,
+    pub position: Option<Position>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ErrorKind {
+    Syntax,
+    WrongType,
+    Encoding,
+    TooLarge,
+    TooDeep,
+    Markers,
+    /// The text is valid, but cannot be edited safely.
+    Unsupported,
+}
+
+/// Counts from 1. The column is in characters, and a byte order mark is not one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+pub struct Position {
+    pub line: u32,
+    pub column: u32,
+}
+
+impl Position {
+    pub(crate) fn of(text: &str, offset: usize) -> Position {
+        let offset = text.floor_char_boundary(offset);
+        let before = &text[..offset];
+        let line_start = lines::start(text, offset).min(offset);
+        Position {
+            line: before.matches('\n').count() as u32 + 1,
+            column: before[line_start..].chars().count() as u32 + 1,
+        }
+    }
+}
+
+impl EditError {
+    pub(crate) fn new(
+        kind: ErrorKind,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) -> Self {
+        EditError {
+            kind,
+            message: message.into(),
+            hint: hint.into(),
+            position: None,
+        }
+    }
+
+    pub(crate) fn at(mut self, text: &str, offset: usize) -> Self {
+        self.position = Some(Position::of(text, offset));
+        self
+    }
+
+    pub(crate) fn syntax(language: &str, cause: &str) -> Self {
+        Self::new(
+            ErrorKind::Syntax,
+            format!("not valid {language}: {cause}"),
+            "Correct the file at that place in a text editor, then try again.",
+        )
+    }
+
+    pub(crate) fn unsupported(message: impl Into<String>) -> Self {
+        Self::new(
+            ErrorKind::Unsupported,
+            message,
+            "Write that part of the file out plainly and try again, or make the change by hand.",
+        )
+    }
+
+    pub(crate) fn too_deep() -> Self {
+        Self::new(
+            ErrorKind::TooDeep,
+            format!(
+                "values are nested too deeply (the limit is {MAX_DEPTH} levels, and 80 in TOML)"
+            ),
+            "Check that this is the right file and that it is not damaged.",
+        )
+    }
+
+    pub(crate) fn check_size(bytes: usize) -> Result<(), Self> {
+        if bytes <= MAX_BYTES {
+            return Ok(());
+        }
+        Err(Self::new(
+            ErrorKind::TooLarge,
+            format!(
+                "the file is larger than the limit of {} MiB",
+                MAX_BYTES >> 20
+            ),
+            "Remove what the file no longer needs, such as old history, then try again.",
+        ))
+    }
+}
