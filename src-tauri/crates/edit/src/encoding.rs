@@ -34,10 +34,10 @@ fn refusal(message: &str) -> EditError {
 
 fn wide_encoding(bytes: &[u8]) -> Option<&'static str> {
     match bytes {
-        [0xff, 0xfe, 0, 0, ..] | [1.., _, 0, 0, 1.., _, 0, 0, ..] | [1.., 0, 0, 0] => {
+        [0xff, 0xfe, 0, 0, ..] | [1..=255, _, 0, 0, 1..=255, _, 0, 0, ..] | [1..=255, 0, 0, 0] => {
             Some("UTF-32 LE")
         }
-        [0, 0, 0xfe, 0xff, ..] | [0, 0, _, 1.., 0, 0, _, 1.., ..] | [0, 0, 0, 1..] => {
+        [0, 0, 0xfe, 0xff, ..] | [0, 0, _, 1..=255, 0, 0, _, 1..=255, ..] | [0, 0, 0, 1..=255] => {
             Some("UTF-32 BE")
         }
         [0xff, 0xfe, ..] => Some("UTF-16 LE"),
@@ -45,8 +45,14 @@ fn wide_encoding(bytes: &[u8]) -> Option<&'static str> {
         _ => {
             // With no mark, UTF-16 shows as a zero in one half of every ASCII character.
             let (pairs, _) = bytes[..bytes.len().min(512)].as_chunks::<2>();
-            let little = pairs.iter().filter(|pair| matches!(pair, [1.., 0])).count();
-            let big = pairs.iter().filter(|pair| matches!(pair, [0, 1..])).count();
+            let little = pairs
+                .iter()
+                .filter(|pair| matches!(pair, [1..=255, 0]))
+                .count();
+            let big = pairs
+                .iter()
+                .filter(|pair| matches!(pair, [0, 1..=255]))
+                .count();
             if little.max(big) * 4 <= pairs.len() {
                 None
             } else if little > big {
