@@ -1,0 +1,156 @@
+//! The log of hook runs: private, bounded, and with no text from any prompt.
+//!
+//! Each run appends one JSON line in one write, so hooks need no lock. A full file becomes the
+//! older of two.
+
+use std::fs;
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+use std::time::Instant;
+
+use memhtml_install::hosts::{HookEvent, Host};
+use memhtml_install::{Environment, Problem, ProblemKind, durable, versioned};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::Answer;
+
+const FORMAT: u64 = 1;
+const MAX_FILE_BYTES: u64 = 256 << 10;
+const MAX_ENTRIES: usize = 500;
+/// Longer than any real folder's name. A payload could otherwise put anything in the log.
+const MAX_PATH_BYTES: usize = 4096;
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Activity {
+    /// The `Host::id` of the real caller.
+    pub host: String,
+    pub event: HookEvent,
+    /// RFC 3339.
+    pub at: String,
+    pub duration_ms: f64,
+    /// The chat's folder.
+    pub project: Option<PathBuf>,
+    pub outcome: HookOutcome,
+    pub memories: Vec<GivenMemory>,
+    /// The cause of a failure.
+    pub detail: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+pub struct GivenMemory {
+    /// Within the store.
+    pub path: String,
+    pub title: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum HookOutcome {
+    Given,
+    NothingRelevant,
+    AlreadyGiven,
+    Duplicate,
+    Paused,
+    NotOwner,
+    NoPrompt,
+    NoStore,
+    Indexing,
+    TimedOut,
+    Failed,
+    Saved,
+    NothingToSave,
+}
+
+impl HookOutcome {
+    pub fn sentence(self) -> &'static str {
+        match self {
+            Self::Given => "Memories were given.",
+            Self::NothingRelevant => "No memory was relevant.",
+            Self::AlreadyGiven => "The relevant memories were already in this chat.",
+            Self::Duplicate => "This was left to another connection.",
+            Self::Paused => "Recall is paused.",
+            Self::NotOwner => "This was not one of your own chats on this computer.",
+            Self::NoPrompt => "The tool sent nothing to look up.",
+            Self::NoStore => "The memory folder was not found.",
+            Self::Indexing => "The memories were still being prepared for search.",
+            Self::TimedOut => "It took too long, so the chat went on without it.",
+            Self::Failed => "Something went wrong, so the chat went on without it.",
+            Self::Saved => "The chat was saved to history.",
+            Self::NothingToSave => "There was nothing new to save.",
+        }
+    }
+}
+
+impl Activity {
+    pub(super) fn begin(env: &Environment, host: &Host, event: HookEvent) -> Self {
+        Self {
+            host: host.id.into(),
+            event,
+            at: format!("{:.3}", env.now()),
+            duration_ms: 0.0,
+            project: None,
+            outcome: HookOutcome::Failed,
+            memories: Vec::new(),
+            detail: None,
+        }
+    }
+
+    pub(super) fn finish(self, answer: &Answer, started: Instant) -> Self {
+        Self {
+            duration_ms: (started.elapsed().as_secs_f64() * 10_000.0).round() / 10.0,
+            project: self.project.filter(|path| path.as_os_str().len() <= MAX_PATH_BYTES),
+            outcome: answer.outcome,
+            memories: answer.memories.clone(),
+            detail: answer.detail.clone(),
+            ..self
+        }
+    }
+}
+
+/// The file being written, then the one before it.
+fn files(env: &Environment) -> [PathBuf; 2] {
+    ["activity.jsonl", "activity.1.jsonl"].map(|name| env.state_folder().join(name))
+}
+
+/// A log that cannot be written is no reason to disturb a chat.
+pub(super) fn record(env: &Environment, entry: &Activity) {
+    let [current, older] = files(env);
+    let (Ok(mut line), Ok(mut file)) = (serde_json::to_value(entry), durable::open_private(&current)) else {
+        return;
+    };
+    line["format"] = FORMAT.into();
+    _ = file.write_all(format!("{line}\n").as_bytes());
+    // By name, since another hook may have just moved the file that is open here.
+    if fs::metadata(&current).is_ok_and(|metadata| metadata.len() > MAX_FILE_BYTES) {
+        _ = fs::rename(current, older);
+    }
+}
+
+/// Newest first. A line torn by a crash is skipped.
+pub fn read(env: &Environment) -> Result<Vec<Activity>, Problem> {
+    let mut entries = Vec::new();
+    for path in files(env) {
+        let bytes = match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => continue,
+            read => read.map_err(|error| Problem::io("read", &path, &error))?,
+        };
+        for line in bytes.rsplit(|&byte| byte == b'\n') {
+            match versioned::decode(&path, FORMAT, line) {
+                Ok(entry) => entries.push(entry),
+                Err(problem) if problem.kind == ProblemKind::NewerFormat => return Err(problem),
+                Err(_) => {}
+            }
+        }
+    }
+    entries.truncate(MAX_ENTRIES);
+    Ok(entries)
+}
+
+pub fn clear(env: &Environment) -> Result<(), Problem> {
+    files(env).iter().try_for_each(|path| match fs::remove_file(path) {
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(Problem::io("remove", path, &error)),
+        _ => Ok(()),
+    })
+}

@@ -1,0 +1,49 @@
+//! Work that outlives the hook. A host waits for whoever holds the hook's pipes, so it gets none.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use memhtml_install::Environment;
+
+pub fn update_index(env: &Environment, store: &Path) {
+    let mut command = Command::new(&env.executable);
+    command
+        .args(["index", "update", "--repo"])
+        .arg(store)
+        .current_dir(store)
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
+    detach(&mut command);
+    // If it cannot start, the next hook tries again.
+    _ = command.spawn();
+}
+
+/// A group of its own, so that a host which ends the hook's group leaves it running.
+#[cfg(unix)]
+fn detach(command: &mut Command) {
+    std::os::unix::process::CommandExt::process_group(command, 0);
+}
+
+#[cfg(windows)]
+#[allow(unsafe_code)]
+fn detach(command: &mut Command) {
+    use std::io::{stderr, stdin, stdout};
+    use std::os::windows::io::{AsRawHandle, RawHandle};
+    use std::os::windows::process::CommandExt;
+
+    const HANDLE_FLAG_INHERIT: u32 = 1;
+    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        fn SetHandleInformation(handle: RawHandle, mask: u32, flags: u32) -> i32;
+    }
+
+    // A child inherits every inheritable handle, whatever its own standard handles are set to.
+    for handle in [stdin().as_raw_handle(), stdout().as_raw_handle(), stderr().as_raw_handle()] {
+        // SAFETY: the call only changes a flag, and fails harmlessly on a handle that is not open.
+        unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, 0) };
+    }
+    command.creation_flags(CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW);
+}

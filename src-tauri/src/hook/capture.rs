@@ -1,0 +1,113 @@
+//! Keeps session history up to date: turn capture, and the index of a host's transcripts.
+
+use std::path::PathBuf;
+
+use memhtml_install::Settings;
+use memhtml_install::hosts::HookEvent;
+use memhtml_store::{Result, Store, Turn};
+
+use super::activity::HookOutcome;
+use super::chat::{Chat, Saved, digest};
+use super::transcript::{self, Exchange};
+use super::{Answer, Call};
+
+/// Saved at once, because a turn may be interrupted, and its end may not repeat the prompt.
+pub fn prompt(call: &Call, store: &Store, chat: &mut Chat) -> Result<()> {
+    let (Some(prompt), Some(_)) = (&call.payload.prompt, call.payload.session) else {
+        return Ok(());
+    };
+    let saved = Saved::Prompt(digest((call.payload.turn, prompt)));
+    if *chat.saved() != saved {
+        save(call, store, Some(prompt), None)?;
+        *chat.saved() = saved;
+    }
+    Ok(())
+}
+
+/// The work of `stop`, `pre-compact` and `session-end`.
+pub fn after_turn(
+    call: &Call,
+    store: &Store,
+    settings: &Settings,
+    chat: &mut Chat,
+) -> Result<Answer> {
+    let event = call.arguments.event;
+    if let Some(session) = call.payload.session.filter(|_| event == HookEvent::PreCompact) {
+        store.forget_shown(session)?;
+    }
+    let mut is_saved = false;
+    if event == HookEvent::Stop || call.arguments.capture {
+        is_saved = finish_turn(call, store, chat.saved())?;
+    }
+    if let Some(root) = trace_root(call).filter(|_| event.winds_up()) {
+        let is_paused = |folder: &std::path::Path| settings.is_paused(Some(folder));
+        let report = store.index_transcripts(&root, Some(call.deadline()), &is_paused)?;
+        is_saved |= report.prompts_written > 0;
+    }
+    Ok(Answer::none(match is_saved {
+        true => HookOutcome::Saved,
+        false => HookOutcome::NothingToSave,
+    }))
+}
+
+/// Saves whatever of the latest turn is not saved yet.
+fn finish_turn(call: &Call, store: &Store, saved: &mut Saved) -> Result<bool> {
+    let event = call.arguments.event;
+    // The prompt hook saves every prompt of this chat, so a flush has nothing to add.
+    if *saved == Saved::Answer && event.winds_up() {
+        return Ok(false);
+    }
+    let awaits_answer = matches!(saved, Saved::Prompt(_));
+    let Exchange { prompt, answer } = latest_exchange(call, awaits_answer);
+    let whole = Saved::Exchange(digest((&prompt, &answer)));
+    if awaits_answer {
+        // A compaction can come in the middle of a turn, whose real answer is still to come.
+        if answer.is_none() || event == HookEvent::PreCompact {
+            return Ok(false);
+        }
+        save(call, store, None, answer.as_deref())?;
+        *saved = Saved::Answer;
+    } else {
+        if (prompt.is_none() && answer.is_none()) || (*saved == whole && event.winds_up()) {
+            return Ok(false);
+        }
+        let is_unfinished = event == HookEvent::PreCompact && answer.is_none();
+        save(call, store, prompt.as_deref(), answer.as_deref())?;
+        *saved = if is_unfinished { Saved::Prompt(digest(&prompt)) } else { whole };
+    }
+    Ok(true)
+}
+
+fn latest_exchange(call: &Call, has_prompt: bool) -> Exchange {
+    let (prompt, answer) = (call.payload.prompt.clone(), call.payload.answer.clone());
+    let is_complete = answer.is_some() && (has_prompt || prompt.is_some());
+    let path = call.payload.transcript.filter(|_| !is_complete);
+    let read = path.and_then(|path| transcript::last_exchange(path, call.host.dialect.message));
+    let read = read.unwrap_or_default();
+    let trimmed = |text: String| text.trim().to_owned();
+    Exchange {
+        prompt: prompt.or(read.prompt).map(trimmed),
+        answer: answer.or(read.answer).map(trimmed),
+    }
+}
+
+fn save(call: &Call, store: &Store, prompt: Option<&str>, answer: Option<&str>) -> Result<()> {
+    let prompt = prompt.map(memhtml_store::strip_injected);
+    store.capture_turn(&Turn {
+        host: call.host.id,
+        session_id: call.payload.session,
+        cwd: call.folder(),
+        prompt: prompt.as_deref(),
+        answer,
+    })
+}
+
+fn trace_root(call: &Call) -> Option<PathBuf> {
+    let (env, arguments) = (call.env, call.arguments);
+    // An install that names its store also names its transcripts, if it wants them indexed.
+    if arguments.trace_root.is_some() || (arguments.repo.is_some() && arguments.capture) {
+        return arguments.trace_root.as_ref().map(|typed| env.absolute(typed));
+    }
+    let typed = env.var("MEMHTML_TRACE_ROOT").map(|typed| env.absolute(typed));
+    typed.or_else(|| call.host.usual_trace_root(env))
+}

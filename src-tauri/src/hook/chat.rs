@@ -1,0 +1,169 @@
+//! What the hooks remember about one chat, so that each prompt is answered once.
+//!
+//! A prompt can start several hooks at once: the user's, a project's, another host's. They take
+//! turns at one locked file. It holds hashes and no text, and losing it costs one repeated answer,
+//! so it is never synced and a failure to use it never stops a hook.
+
+use std::fs::{self, File, OpenOptions};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use memhtml_install::hosts::HookEvent;
+use memhtml_install::{Environment, ProblemKind, durable, versioned};
+use serde::{Deserialize, Serialize};
+
+use super::Call;
+
+const FORMAT: u64 = 1;
+const REMEMBERED: usize = 32;
+/// How far apart two hooks for one prompt can start: behind other people's slow hooks where the
+/// host names the turn, and otherwise sooner than anyone sends the same prompt again.
+const NAMED_TURN_MS: i64 = 120_000;
+const UNNAMED_TURN_MS: i64 = 3_000;
+/// Not every host says when it drops old turns, so after this many a memory may be given again.
+const PROMPTS_IN_VIEW: u32 = 30;
+const KEPT_FOR: Duration = Duration::from_secs(3 * 24 * 60 * 60);
+
+#[derive(Default)]
+pub struct Chat {
+    /// Locked until dropped. `None` when the chat has no id, or its record cannot be kept.
+    file: Option<(File, PathBuf)>,
+    record: Record,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct Record {
+    /// Each call that was answered, with its time in milliseconds.
+    calls: Vec<(u64, i64)>,
+    prompts: Vec<u64>,
+    prompts_in_view: u32,
+    saved: Saved,
+}
+
+/// The last thing that turn capture saved.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Saved {
+    #[default]
+    Nothing,
+    /// A prompt, whose answer is still to come.
+    Prompt(u64),
+    /// The answer to such a prompt.
+    Answer,
+    /// A prompt and its answer together.
+    Exchange(u64),
+}
+
+pub fn digest(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+impl Chat {
+    pub fn open(call: &Call, store: &Path) -> Self {
+        let Some(session) = call.payload.session else {
+            return Self::default();
+        };
+        let name = format!("{:016x}.json", digest((call.host.id, session, store)));
+        let path = folder(call.env).join(name);
+        let is_new = !path.exists();
+        if is_new && call.arguments.event == HookEvent::SessionStart {
+            remove_old(call.env);
+        }
+        Self::lock(path).unwrap_or_default()
+    }
+
+    fn lock(path: PathBuf) -> Option<Self> {
+        let open = || OpenOptions::new().read(true).write(true).open(&path).ok();
+        let mut file = open().or_else(|| durable::open_private(&path).ok().and_then(|_| open()))?;
+        file.lock().ok()?;
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes).ok()?;
+        let record = match versioned::decode(&path, FORMAT, &bytes) {
+            Err(problem) if problem.kind == ProblemKind::NewerFormat => return None,
+            decoded => decoded.unwrap_or_default(),
+        };
+        Some(Self {
+            file: Some((file, path)),
+            record,
+        })
+    }
+
+    /// False if another hook has answered this very call.
+    pub fn claim(&mut self, call: &Call) -> bool {
+        let (payload, arguments) = (&call.payload, call.arguments);
+        // Such a host has one hook, and calls it again only when it wants the text again.
+        if call.host.no_project.is_some() && arguments.event.recalls() {
+            return true;
+        }
+        let prompt = payload.prompt.as_deref().map(memhtml_store::strip_injected);
+        let prompt = prompt.as_deref().map(str::trim);
+        // Two hooks that wind a chat up may have different work to do.
+        let work = arguments.event.winds_up().then_some((arguments.capture, &arguments.trace_root));
+        let said = (prompt, &payload.answer, payload.starts_afresh);
+        let key = digest((arguments.event.name(), work, payload.turn, said));
+        let now = call.env.now().as_millisecond();
+        let window = payload.turn.map_or(UNNAMED_TURN_MS, |_| NAMED_TURN_MS);
+        let calls = &mut self.record.calls;
+        if calls.iter().any(|&(known, at)| known == key && (now - at).abs() < window) {
+            return false;
+        }
+        push_bounded(calls, (key, now));
+        true
+    }
+
+    /// True if this chat has sent the same prompt before.
+    pub fn note_prompt(&mut self, prompt: &str) -> bool {
+        let prompt = digest(prompt.trim());
+        let is_repeat = self.record.prompts.contains(&prompt);
+        push_bounded(&mut self.record.prompts, prompt);
+        self.record.prompts_in_view += 1;
+        is_repeat
+    }
+
+    pub fn is_due_to_forget(&mut self) -> bool {
+        let is_due = self.record.prompts_in_view > PROMPTS_IN_VIEW;
+        if is_due {
+            self.record.prompts_in_view = 0;
+        }
+        is_due
+    }
+
+    pub fn saved(&mut self) -> &mut Saved {
+        &mut self.record.saved
+    }
+
+    pub fn save(self) {
+        if let Some((mut file, path)) = self.file
+            && let Ok(bytes) = versioned::encode(&path, FORMAT, &self.record)
+        {
+            // Cutting the file to nothing first would make some file systems sync it on close.
+            _ = file
+                .rewind()
+                .and_then(|()| file.write_all(&bytes))
+                .and_then(|()| file.set_len(bytes.len() as u64));
+        }
+    }
+}
+
+fn push_bounded<T>(list: &mut Vec<T>, item: T) {
+    list.drain(..list.len().saturating_sub(REMEMBERED - 1));
+    list.push(item);
+}
+
+fn folder(env: &Environment) -> PathBuf {
+    env.state_folder().join("chats")
+}
+
+fn remove_old(env: &Environment) {
+    for entry in fs::read_dir(folder(env)).into_iter().flatten().flatten() {
+        let modified = entry.metadata().and_then(|metadata| metadata.modified());
+        if modified.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > KEPT_FOR)) {
+            _ = fs::remove_file(entry.path());
+        }
+    }
+}

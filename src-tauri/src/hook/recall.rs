@@ -1,0 +1,170 @@
+//! The text that a chat is given at its start and with a prompt.
+
+use std::path::Path;
+
+use memhtml_install::hosts::{self, HookEvent};
+use memhtml_install::{Environment, Settings};
+use memhtml_store::{HookOptions, Injection, Recalled, Result, Silence, Store};
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::activity::{GivenMemory, HookOutcome};
+use super::chat::Chat;
+use super::{Answer, Call};
+
+/// Under the 10,000 characters past which hosts cut the text, or move it to a file.
+const MAX_BYTES: usize = 9_000;
+const SEPARATOR: &str = "\n\n";
+
+/// What a prompt would be given.
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Trial {
+    /// Empty when nothing is relevant.
+    pub text: String,
+    pub memories: Vec<GivenMemory>,
+    /// A real prompt would get nothing at present.
+    pub paused: bool,
+}
+
+pub fn try_prompt(
+    env: &Environment,
+    store: &Path,
+    prompt: &str,
+    project: Option<&Path>,
+) -> std::result::Result<Trial, String> {
+    let settings = Settings::load(env).map_err(|problem| problem.message)?;
+    let options = HookOptions {
+        cwd: project,
+        max_bytes: MAX_BYTES,
+        ..HookOptions::default()
+    };
+    let recalled = Store::open(store)
+        .and_then(|store| store.recall_for_prompt(prompt, &options))
+        .map_err(|error| error.to_string())?;
+    let given = recalled.outcome.ok();
+    Ok(Trial {
+        memories: given.iter().flat_map(named).collect(),
+        text: given.map(|given| given.text).unwrap_or_default(),
+        paused: settings.is_paused(project),
+    })
+}
+
+pub(super) fn for_probe(call: &Call, store: &Store) -> Result<()> {
+    let prompt = call.payload.prompt.as_deref().unwrap_or_default();
+    store.recall_for_prompt(prompt, &options(call))?;
+    store.recall_for_chat_start(&options(call)).map(drop)
+}
+
+fn options<'a>(call: &'a Call) -> HookOptions<'a> {
+    let usual = HookOptions::default();
+    HookOptions {
+        cwd: call.folder(),
+        limit: call.arguments.limit.unwrap_or(usual.limit),
+        budget: call.arguments.budget.unwrap_or(usual.budget),
+        max_bytes: MAX_BYTES,
+        deadline: Some(call.deadline()),
+        ..usual
+    }
+}
+
+pub(super) fn for_call(call: &Call, store: &Store, chat: &mut Chat) -> Result<Answer> {
+    let (payload, dialect) = (&call.payload, &call.host.dialect);
+    let is_start = call.arguments.event == HookEvent::SessionStart;
+    let prompt = payload.prompt.as_deref().filter(|_| !is_start);
+    let opens_chat = is_start || payload.opens_chat;
+
+    let is_repeat = prompt.is_some_and(|prompt| chat.note_prompt(prompt));
+    if let Some(session) = payload.session
+        && ((is_start && payload.starts_afresh) || chat.is_due_to_forget())
+    {
+        store.forget_shown(session)?;
+    }
+    let guidance = (opens_chat && call.arguments.guidance).then(|| hosts::guidance(dialect.tool_prefix));
+    let options = |taken: usize| HookOptions {
+        session_id: payload.session,
+        // Someone who sends a prompt again has often rewound the chat to before the first answer.
+        host_keeps_history: dialect.keeps_history && !is_repeat,
+        max_bytes: MAX_BYTES.saturating_sub(taken + 2 * SEPARATOR.len()),
+        ..options(call)
+    };
+
+    let mut answer = Answer::none(HookOutcome::NothingRelevant);
+    let taken = guidance.as_ref().map_or(0, String::len);
+    // The prompt's memories come first, so that they are the last to lose their room.
+    if let Some(prompt) = prompt {
+        let recalled = store.recall_for_prompt(prompt, &options(taken))?;
+        add(&mut answer, store, recalled, payload.carried);
+    }
+    if opens_chat {
+        let recalled = store.recall_for_chat_start(&options(taken + answer.text.len()))?;
+        let given = answer.text.clone();
+        add(&mut answer, store, recalled, Some(&given));
+    }
+    if !dialect.tool_prefix.is_empty() {
+        answer.text = spell_out_tools(&answer.text, dialect.tool_prefix);
+    }
+    if let Some(guidance) = guidance {
+        answer.text = joined(&guidance, &answer.text);
+    }
+    Ok(answer)
+}
+
+/// Puts what was recalled before what the answer holds, leaving out what `carried` has already.
+fn add(answer: &mut Answer, store: &Store, recalled: Recalled, carried: Option<&str>) {
+    if recalled.index_behind {
+        answer.stale_store = Some(store.clone());
+    }
+    let given = recalled.outcome.and_then(|given| without(given, carried.unwrap_or_default()));
+    match given {
+        Ok(given) => {
+            answer.outcome = HookOutcome::Given;
+            answer.memories.splice(..0, named(&given));
+            answer.text = joined(&given.text, &answer.text);
+        }
+        Err(_) if answer.outcome == HookOutcome::Given => {}
+        Err(Silence::AlreadyShown) => answer.outcome = HookOutcome::AlreadyGiven,
+        Err(Silence::IndexBusy) => answer.outcome = HookOutcome::Indexing,
+        Err(Silence::EmptyStore | Silence::NoMatch | Silence::NoRoom) => {}
+    }
+}
+
+/// Each memory is one line, which ends with its path in brackets.
+fn without(mut given: Injection, carried: &str) -> std::result::Result<Injection, Silence> {
+    let known: Vec<String> = given
+        .memories
+        .extract_if(.., |memory| carried.contains(&format!("[{}]", memory.path)))
+        .map(|memory| format!("[{}]", memory.path))
+        .collect();
+    if known.is_empty() {
+        return Ok(given);
+    }
+    if given.memories.is_empty() {
+        return Err(Silence::AlreadyShown);
+    }
+    let is_new = |line: &&str| !known.iter().any(|end| line.ends_with(end));
+    given.text = given.text.lines().filter(is_new).collect::<Vec<_>>().join("\n");
+    Ok(given)
+}
+
+/// Only in our own lines, since a memory's text is the user's.
+fn spell_out_tools(text: &str, prefix: &str) -> String {
+    let spelled = |line: &str| match line.starts_with("- ") {
+        true => line.to_owned(),
+        false => line.replace("memory_", &format!("{prefix}memory_")),
+    };
+    text.lines().map(spelled).collect::<Vec<_>>().join("\n")
+}
+
+fn joined(first: &str, second: &str) -> String {
+    let both = [first.trim_end(), SEPARATOR, second].concat();
+    both.trim_end().into()
+}
+
+fn named(given: &Injection) -> Vec<GivenMemory> {
+    let name = |memory: &memhtml_store::Injected| GivenMemory {
+        path: memory.path.clone(),
+        title: memory.title.clone(),
+    };
+    given.memories.iter().map(name).collect()
+}

@@ -1,0 +1,40 @@
+//! The last prompt and answer in a host's transcript of JSON lines.
+
+use std::fs::{self, File};
+use std::io::{Read, Seek, SeekFrom};
+use std::path::Path;
+
+use memhtml_install::hosts::Message;
+use serde_json::Value;
+
+/// A transcript grows without bound, and only its end is wanted.
+const TAIL_BYTES: u64 = 8 << 20;
+
+#[derive(Default)]
+pub struct Exchange {
+    pub prompt: Option<String>,
+    pub answer: Option<String>,
+}
+
+/// `None` if there is no such file. Lines in a form that `message` does not know are skipped.
+pub fn last_exchange(path: &Path, message: fn(&Value) -> Option<Message>) -> Option<Exchange> {
+    // Opening a pipe would block.
+    let size = fs::metadata(path).ok().filter(fs::Metadata::is_file)?.len();
+    let mut file = File::open(path).ok()?;
+    file.seek(SeekFrom::Start(size.saturating_sub(TAIL_BYTES))).ok()?;
+    let mut tail = Vec::new();
+    file.take(TAIL_BYTES).read_to_end(&mut tail).ok()?;
+
+    let mut exchange = Exchange::default();
+    let lines = tail.rsplit(|&byte| byte == b'\n');
+    for said in lines.filter_map(|line| message(&super::input::first_value(line)?)) {
+        match said {
+            Message::Answer(text) => _ = exchange.answer.get_or_insert(text),
+            Message::Prompt(text) => {
+                exchange.prompt = Some(text);
+                break;
+            }
+        }
+    }
+    Some(exchange)
+}

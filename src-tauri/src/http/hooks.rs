@@ -1,0 +1,74 @@
+//! The two hook routes. They fail open: whatever goes wrong, the answer is 200 with no context.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::extract::{Query, Request};
+use axum::http::{StatusCode, Uri};
+use axum::response::{IntoResponse, Response};
+use axum::routing::post;
+use axum::{Json, Router, body};
+use memhtml_install::Environment;
+use memhtml_install::hosts::{HOSTS, HookEvent, Host};
+use tokio::sync::oneshot;
+
+use crate::hook::{Arguments, Call};
+
+/// For the body to arrive and the answer to be found.
+const LIMIT: Duration = Duration::from_secs(3);
+
+pub fn routes(env: Environment, store: PathBuf) -> Router {
+    let env = Arc::new(env);
+    let events = HookEvent::ALL.into_iter().filter(|event| event.recalls());
+    events.fold(Router::new(), |router, event| {
+        let (env, store) = (env.clone(), store.clone());
+        let handler = move |request: Request| respond(env, store, event, request);
+        router.route(&format!("/api/hooks/{}", event.name()), post(handler))
+    })
+}
+
+async fn respond(
+    env: Arc<Environment>,
+    store: PathBuf,
+    event: HookEvent,
+    request: Request,
+) -> Response {
+    let Some(host) = client(request.uri()) else {
+        let known: Vec<_> = HOSTS.iter().filter_map(|host| host.dialect.http_client).collect();
+        let why = format!("Unknown client. Use one of: {}.\n", known.join(", "));
+        return (StatusCode::BAD_REQUEST, why).into_response();
+    };
+    let arguments = Arguments::new(event, host, Some(store));
+    let text = tokio::time::timeout(LIMIT, recall(env, arguments, request)).await;
+    let text = text.ok().flatten().unwrap_or_default();
+    Json(host.dialect.render_http(event, &text)).into_response()
+}
+
+fn client(uri: &Uri) -> Option<&'static Host> {
+    let Query(query) = Query::<HashMap<String, String>>::try_from_uri(uri).ok()?;
+    let wanted = query.get("client").filter(|name| !name.is_empty());
+    HOSTS.iter().find(|host| {
+        let name = host.dialect.http_client;
+        name.is_some_and(|name| wanted.is_none_or(|wanted| wanted == name))
+    })
+}
+
+async fn recall(env: Arc<Environment>, arguments: Arguments, request: Request) -> Option<String> {
+    let body = body::to_bytes(request.into_body(), super::MAX_BODY_BYTES).await.ok()?;
+    let (sender, receiver) = oneshot::channel();
+    tokio::task::spawn_blocking(move || {
+        let value = Call::decode(&body);
+        let call = Call::new(&env, &arguments, arguments.host, &value, Instant::now());
+        let mut text = String::new();
+        let answer = call.answer(|given| text = given.into());
+        call.log(&answer);
+        _ = sender.send(text);
+        if let Some(store) = answer.stale_store {
+            // If this fails, the next request says why in the activity log.
+            _ = store.update_index();
+        }
+    });
+    receiver.await.ok()
+}
