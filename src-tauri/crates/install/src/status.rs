@@ -6,9 +6,10 @@ use memhtml_edit::Syntax;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::artifact::{Artifact, Piece};
+use crate::artifact::{Artifact, Piece, Role};
 use crate::check::Fix;
 use crate::disk::Disk;
+use crate::draft::Draft;
 use crate::environment::Environment;
 use crate::place::{self, Place};
 use crate::problem::Problem;
@@ -26,7 +27,8 @@ pub enum State {
     Modified,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+/// Ordered from best to worst.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum HookState {
     Current,
@@ -311,30 +313,36 @@ impl Inspection {
     }
 
     fn hook_events(&self, place: &Place) -> Vec<HookEventStatus> {
-        let can_run = place
-            .receipt
-            .as_ref()
-            .is_some_and(|receipt| receipt.bare_command || receipt.binary.cli.is_file());
-        let claimed = self.claims.iter().map(|(claim, condition)| {
-            let state = match condition {
-                Condition::Missing => HookState::Missing,
-                Condition::Intact if can_run && self.is_wanted(claim) => HookState::Current,
-                _ => HookState::Stale,
-            };
-            (&claim.piece, state)
-        });
-        let unclaimed = self
-            .today
-            .iter()
-            .map(|artifact| (&artifact.piece, HookState::Missing));
+        let Some(receipt) = &place.receipt else {
+            return Vec::new();
+        };
+        let can_run = receipt.bare_command || receipt.binary.cli.is_file();
+        let state_of = |(claim, condition): &(Claim, Condition)| match condition {
+            Condition::Missing => HookState::Missing,
+            Condition::Intact if can_run && self.is_wanted(claim) => HookState::Current,
+            _ => HookState::Stale,
+        };
         let mut events: Vec<HookEventStatus> = Vec::new();
-        for (piece, state) in claimed.chain(unclaimed) {
-            if let Piece::Hook { event, .. } = piece
-                && !events.iter().any(|listed| listed.event == *event)
-            {
+        for claimed in &self.claims {
+            if let Piece::Hook { event, .. } = &claimed.0.piece {
                 events.push(HookEventStatus {
                     event: event.clone(),
-                    state,
+                    state: state_of(claimed),
+                });
+            }
+        }
+        // A plugin serves every event, so they all stand or fall with it.
+        let of_plugin = self
+            .claims
+            .iter()
+            .filter(|(claim, _)| claim.role == Role::Plugin)
+            .map(state_of)
+            .max();
+        for (_, event) in place.at_recorded_site(|site| site.events()) {
+            if !events.iter().any(|listed| listed.event == event) {
+                events.push(HookEventStatus {
+                    event: event.into(),
+                    state: of_plugin.unwrap_or(HookState::Missing),
                 });
             }
         }
@@ -345,7 +353,7 @@ impl Inspection {
 fn judge<'a>(
     slot: &Slot<'a>,
     path: &Path,
-    draft: &mut crate::draft::Draft,
+    draft: &mut Draft,
 ) -> Result<(&'a Piece, Condition), Problem> {
     Ok(match slot.find(draft)? {
         Finding::Absent => (slot.piece, Condition::Missing),

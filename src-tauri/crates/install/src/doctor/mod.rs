@@ -222,12 +222,7 @@ fn trace_root_row(place: &Place, inspection: &Inspection) -> Option<Check> {
             }
             _ => None,
         });
-    let folder = named.or_else(|| {
-        place
-            .choices()
-            .trace_root
-            .filter(|_| place.choices().mode != Mode::None)
-    })?;
+    let folder = named.or_else(|| place.at_recorded_site(|site| site.trace_root()))?;
     let shown = place.env.shorten(&folder);
     Some(match std::fs::read_dir(&folder) {
         Ok(_) => Check::pass(
