@@ -99,7 +99,10 @@ impl<'a> Brackets<'a> {
         let edit = match self.node.comments().last() {
             Some(comment) => insertion(self.after_line_comments(comment.end), line),
             // The blank line tells `remove` that these brackets were on two lines already.
-            None if self.spans_lines() => insertion(self.inside.start, format!("{ending}{line}")),
+            None if self.spans_lines() => insertion(
+                self.after_line_comments(self.inside.start),
+                format!("{ending}{line}"),
+            ),
             None => {
                 let outer = lines::indent(text, self.inside.start);
                 insertion(self.inside.end, format!("{line}{ending}{outer}"))
@@ -166,8 +169,9 @@ impl<'a> Brackets<'a> {
         let above = line_end_above(lines::start(text, item.start));
         let rest = lines::skip_blanks(text, item.end);
         if self.items.len() == 1 && self.node.comments().is_empty() {
-            if above > self.inside.start && line_end_above(above) == self.inside.start {
-                return self.inside.start..item.end;
+            let first_line_end = self.after_line_comments(self.inside.start);
+            if above > first_line_end && line_end_above(above) == first_line_end {
+                return first_line_end..item.end;
             }
             return above..self.inside.end;
         }

@@ -1,5 +1,6 @@
 //! YAML, with the meaning that YAML 1.1 readers such as PyYAML give it.
 
+mod lenient;
 mod parse;
 mod render;
 mod scalar;

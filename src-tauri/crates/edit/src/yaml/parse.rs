@@ -5,7 +5,8 @@ use std::collections::HashMap;
 
 use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, Tag};
 
-use super::scalar::{Plain, resolve};
+use super::lenient::Lenient;
+use super::scalar::{Plain, after_quoted, after_visible, resolve};
 use crate::lines::{self, Span};
 use crate::outline::{Kind, Layout, Node, Outline};
 use crate::{EditError, ErrorKind, MAX_DEPTH, Position};
@@ -17,6 +18,17 @@ const SPACES: [char; 4] = [' ', '\t', '\r', '\n'];
 
 pub fn parse(text: &str) -> Result<Outline, EditError> {
     check_characters(text)?;
+    let mut copy = Lenient::new(text);
+    loop {
+        match follow(text, copy.text()) {
+            Err(error) => copy.forgive(error)?,
+            outline => return outline,
+        }
+    }
+}
+
+/// Outlines `text` from the events of `copy`, which differs from it only in indent.
+fn follow(text: &str, copy: &str) -> Result<Outline, EditError> {
     let start = lines::body_start(text);
     let mut builder = Builder {
         text,
@@ -27,7 +39,7 @@ pub fn parse(text: &str) -> Result<Outline, EditError> {
         alias_weight: 0,
         has_root: false,
     };
-    for event in Parser::new_from_str(&text[start..]) {
+    for event in Parser::new_from_str(copy) {
         builder.take(event.map_err(|error| scan_error(&error))?.0)?;
     }
     if !builder.has_root {
@@ -415,33 +427,4 @@ impl Builder<'_> {
 fn can_merge(source: Node) -> bool {
     let source = source.resolved();
     source.is_map() || (source.is_list() && source.children().all(|map| map.resolved().is_map()))
-}
-
-/// Folding changes only white space, so a scalar ends after as many other bytes as its value has.
-fn after_visible(text: &str, start: usize, value: &str) -> usize {
-    let is_visible = |byte: &u8| !matches!(byte, b' ' | b'\t' | b'\r' | b'\n');
-    let Some(last) = value.bytes().filter(is_visible).count().checked_sub(1) else {
-        return start;
-    };
-    let found = text.as_bytes()[start..]
-        .iter()
-        .enumerate()
-        .filter(|(_, byte)| is_visible(byte))
-        .nth(last);
-    found.map_or(text.len(), |(at, _)| {
-        text.ceil_char_boundary(start + at + 1)
-    })
-}
-
-fn after_quoted(text: &str, start: usize) -> usize {
-    let bytes = text.as_bytes();
-    let mut at = start + 1;
-    while at < bytes.len() {
-        at += match (bytes[start], &bytes[at..]) {
-            (b'"', [b'\\', ..]) | (b'\'', [b'\'', b'\'', ..]) => 2,
-            (quote @ (b'"' | b'\''), [next, ..]) if quote == *next => return at + 1,
-            _ => 1,
-        };
-    }
-    text.len()
 }

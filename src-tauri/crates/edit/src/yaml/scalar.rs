@@ -1,4 +1,4 @@
-//! What YAML 1.1 makes of a scalar with no quotes.
+//! Where a scalar ends, and what YAML 1.1 makes of one with no quotes.
 
 use std::sync::LazyLock;
 
@@ -68,4 +68,33 @@ fn numeric(text: &str) -> Plain {
         }
         _ => Plain::Opaque,
     }
+}
+
+/// Folding changes only white space, so a scalar ends after as many other bytes as its value has.
+pub fn after_visible(text: &str, start: usize, value: &str) -> usize {
+    let is_visible = |byte: &u8| !matches!(byte, b' ' | b'\t' | b'\r' | b'\n');
+    let Some(last) = value.bytes().filter(is_visible).count().checked_sub(1) else {
+        return start;
+    };
+    let found = text.as_bytes()[start..]
+        .iter()
+        .enumerate()
+        .filter(|(_, byte)| is_visible(byte))
+        .nth(last);
+    found.map_or(text.len(), |(at, _)| {
+        text.ceil_char_boundary(start + at + 1)
+    })
+}
+
+pub fn after_quoted(text: &str, start: usize) -> usize {
+    let bytes = text.as_bytes();
+    let mut at = start + 1;
+    while at < bytes.len() {
+        at += match (bytes[start], &bytes[at..]) {
+            (b'"', [b'\\', ..]) | (b'\'', [b'\'', b'\'', ..]) => 2,
+            (quote @ (b'"' | b'\''), [next, ..]) if quote == *next => return at + 1,
+            _ => 1,
+        };
+    }
+    text.len()
 }
