@@ -88,7 +88,11 @@ fn show_activity(env: &Environment, clear: bool) -> Result<Reply, Failure> {
     let entries = activity::read(env)?;
     let text = match entries.as_slice() {
         [] => "The activity log is empty.".into(),
-        all => all.iter().map(|entry| describe(env, entry)).collect::<Vec<_>>().join("\n"),
+        all => all
+            .iter()
+            .map(|entry| describe(env, entry))
+            .collect::<Vec<_>>()
+            .join("\n"),
     };
     Ok(Reply::new("recall.activity", json!({ "entries": entries })).with_text(text))
 }
@@ -106,11 +110,20 @@ fn describe(env: &Environment, entry: &Activity) -> String {
     if entry.memories.is_empty() {
         lines.push(entry.outcome.sentence().into());
     }
-    lines.extend(entry.memories.iter().map(|memory| format!("{} [{}]", memory.title, memory.path)));
+    lines.extend(
+        entry
+            .memories
+            .iter()
+            .map(|memory| format!("{} [{}]", memory.title, memory.path)),
+    );
     lines.extend(entry.detail.clone());
     // A folder's name or a title must not reach the terminal as an escape sequence.
     let printable = |line: &String| line.replace(char::is_control, " ");
-    lines.iter().map(printable).collect::<Vec<_>>().join("\n    ")
+    lines
+        .iter()
+        .map(printable)
+        .collect::<Vec<_>>()
+        .join("\n    ")
 }
 
 fn try_prompt(context: &Context, prompt: &str, typed: Option<PathBuf>) -> Result<Reply, Failure> {

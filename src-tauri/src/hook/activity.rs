@@ -100,7 +100,9 @@ impl Activity {
     pub(super) fn finish(self, answer: &Answer, started: Instant) -> Self {
         Self {
             duration_ms: (started.elapsed().as_secs_f64() * 10_000.0).round() / 10.0,
-            project: self.project.filter(|path| path.as_os_str().len() <= MAX_PATH_BYTES),
+            project: self
+                .project
+                .filter(|path| path.as_os_str().len() <= MAX_PATH_BYTES),
             outcome: answer.outcome,
             memories: answer.memories.clone(),
             detail: answer.detail.clone(),
@@ -117,7 +119,9 @@ fn files(env: &Environment) -> [PathBuf; 2] {
 /// A log that cannot be written is no reason to disturb a chat.
 pub(super) fn record(env: &Environment, entry: &Activity) {
     let [current, older] = files(env);
-    let (Ok(mut line), Ok(mut file)) = (serde_json::to_value(entry), durable::open_private(&current)) else {
+    let (Ok(mut line), Ok(mut file)) =
+        (serde_json::to_value(entry), durable::open_private(&current))
+    else {
         return;
     };
     line["format"] = FORMAT.into();
@@ -149,8 +153,12 @@ pub fn read(env: &Environment) -> Result<Vec<Activity>, Problem> {
 }
 
 pub fn clear(env: &Environment) -> Result<(), Problem> {
-    files(env).iter().try_for_each(|path| match fs::remove_file(path) {
-        Err(error) if error.kind() != ErrorKind::NotFound => Err(Problem::io("remove", path, &error)),
-        _ => Ok(()),
-    })
+    files(env)
+        .iter()
+        .try_for_each(|path| match fs::remove_file(path) {
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                Err(Problem::io("remove", path, &error))
+            }
+            _ => Ok(()),
+        })
 }

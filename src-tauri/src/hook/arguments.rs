@@ -47,7 +47,9 @@ pub struct Arguments {
 pub fn is_requested(words: &[OsString]) -> bool {
     let (positional, flags) = split(words);
     positional.first().is_some_and(|&first| first == "hook")
-        && !flags.iter().any(|(name, _)| matches!(*name, "--help" | "-h"))
+        && !flags
+            .iter()
+            .any(|(name, _)| matches!(*name, "--help" | "-h"))
 }
 
 type Flag<'a> = (&'a str, Option<&'a OsStr>);

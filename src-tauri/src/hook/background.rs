@@ -41,7 +41,11 @@ fn detach(command: &mut Command) {
     }
 
     // A child inherits every inheritable handle, whatever its own standard handles are set to.
-    for handle in [stdin().as_raw_handle(), stdout().as_raw_handle(), stderr().as_raw_handle()] {
+    for handle in [
+        stdin().as_raw_handle(),
+        stdout().as_raw_handle(),
+        stderr().as_raw_handle(),
+    ] {
         // SAFETY: the call only changes a flag, and fails harmlessly on a handle that is not open.
         unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, 0) };
     }

@@ -36,9 +36,8 @@ pub fn identify(env: &Environment, arguments: &Arguments, payload: &Value) -> Ca
     // run, so that case is left to the record of each chat.
     let own_hooks = host.usual_folder(env).join(borrower.own_hooks);
     let is_connected = own_hooks.is_file()
-        && fs::read_to_string(own_hooks).is_ok_and(|text| {
-            text.contains(&format!(" hook session-start --host {}", host.id))
-        });
+        && fs::read_to_string(own_hooks)
+            .is_ok_and(|text| text.contains(&format!(" hook session-start --host {}", host.id)));
     Caller {
         host,
         // Saving chats was chosen for the other host, not for this one.

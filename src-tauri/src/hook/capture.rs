@@ -32,7 +32,11 @@ pub fn after_turn(
     chat: &mut Chat,
 ) -> Result<Answer> {
     let event = call.arguments.event;
-    if let Some(session) = call.payload.session.filter(|_| event == HookEvent::PreCompact) {
+    if let Some(session) = call
+        .payload
+        .session
+        .filter(|_| event == HookEvent::PreCompact)
+    {
         store.forget_shown(session)?;
     }
     let mut is_saved = false;
@@ -73,7 +77,11 @@ fn finish_turn(call: &Call, store: &Store, saved: &mut Saved) -> Result<bool> {
         }
         let is_unfinished = event == HookEvent::PreCompact && answer.is_none();
         save(call, store, prompt.as_deref(), answer.as_deref())?;
-        *saved = if is_unfinished { Saved::Prompt(digest(&prompt)) } else { whole };
+        *saved = if is_unfinished {
+            Saved::Prompt(digest(&prompt))
+        } else {
+            whole
+        };
     }
     Ok(true)
 }
@@ -106,8 +114,13 @@ fn trace_root(call: &Call) -> Option<PathBuf> {
     let (env, arguments) = (call.env, call.arguments);
     // An install that names its store also names its transcripts, if it wants them indexed.
     if arguments.trace_root.is_some() || (arguments.repo.is_some() && arguments.capture) {
-        return arguments.trace_root.as_ref().map(|typed| env.absolute(typed));
+        return arguments
+            .trace_root
+            .as_ref()
+            .map(|typed| env.absolute(typed));
     }
-    let typed = env.var("MEMHTML_TRACE_ROOT").map(|typed| env.absolute(typed));
+    let typed = env
+        .var("MEMHTML_TRACE_ROOT")
+        .map(|typed| env.absolute(typed));
     typed.or_else(|| call.host.usual_trace_root(env))
 }

@@ -103,13 +103,19 @@ impl Chat {
         let prompt = payload.prompt.as_deref().map(memhtml_store::strip_injected);
         let prompt = prompt.as_deref().map(str::trim);
         // Two hooks that wind a chat up may have different work to do.
-        let work = arguments.event.winds_up().then_some((arguments.capture, &arguments.trace_root));
+        let work = arguments
+            .event
+            .winds_up()
+            .then_some((arguments.capture, &arguments.trace_root));
         let said = (prompt, &payload.answer, payload.starts_afresh);
         let key = digest((arguments.event.name(), work, payload.turn, said));
         let now = call.env.now().as_millisecond();
         let window = payload.turn.map_or(UNNAMED_TURN_MS, |_| NAMED_TURN_MS);
         let calls = &mut self.record.calls;
-        if calls.iter().any(|&(known, at)| known == key && (now - at).abs() < window) {
+        if calls
+            .iter()
+            .any(|&(known, at)| known == key && (now - at).abs() < window)
+        {
             return false;
         }
         push_bounded(calls, (key, now));

@@ -80,7 +80,8 @@ pub(super) fn for_call(call: &Call, store: &Store, chat: &mut Chat) -> Result<An
     {
         store.forget_shown(session)?;
     }
-    let guidance = (opens_chat && call.arguments.guidance).then(|| hosts::guidance(dialect.tool_prefix));
+    let guidance =
+        (opens_chat && call.arguments.guidance).then(|| hosts::guidance(dialect.tool_prefix));
     let options = |taken: usize| HookOptions {
         session_id: payload.session,
         // Someone who sends a prompt again has often rewound the chat to before the first answer.
@@ -115,7 +116,9 @@ fn add(answer: &mut Answer, store: &Store, recalled: Recalled, carried: Option<&
     if recalled.index_behind {
         answer.stale_store = Some(store.clone());
     }
-    let given = recalled.outcome.and_then(|given| without(given, carried.unwrap_or_default()));
+    let given = recalled
+        .outcome
+        .and_then(|given| without(given, carried.unwrap_or_default()));
     match given {
         Ok(given) => {
             answer.outcome = HookOutcome::Given;
@@ -143,7 +146,12 @@ fn without(mut given: Injection, carried: &str) -> std::result::Result<Injection
         return Err(Silence::AlreadyShown);
     }
     let is_new = |line: &&str| !known.iter().any(|end| line.ends_with(end));
-    given.text = given.text.lines().filter(is_new).collect::<Vec<_>>().join("\n");
+    given.text = given
+        .text
+        .lines()
+        .filter(is_new)
+        .collect::<Vec<_>>()
+        .join("\n");
     Ok(given)
 }
 

@@ -21,7 +21,8 @@ pub fn last_exchange(path: &Path, message: fn(&Value) -> Option<Message>) -> Opt
     // Opening a pipe would block.
     let size = fs::metadata(path).ok().filter(fs::Metadata::is_file)?.len();
     let mut file = File::open(path).ok()?;
-    file.seek(SeekFrom::Start(size.saturating_sub(TAIL_BYTES))).ok()?;
+    file.seek(SeekFrom::Start(size.saturating_sub(TAIL_BYTES)))
+        .ok()?;
     let mut tail = Vec::new();
     file.take(TAIL_BYTES).read_to_end(&mut tail).ok()?;
 

@@ -16,10 +16,18 @@ pub async fn admit(State(key): State<Arc<str>>, request: Request, next: Next) ->
         let why = "Requests from a web page elsewhere are refused.\n";
         return (StatusCode::FORBIDDEN, why).into_response();
     }
-    let offered = headers.get(AUTHORIZATION).and_then(bearer).unwrap_or_default();
+    let offered = headers
+        .get(AUTHORIZATION)
+        .and_then(bearer)
+        .unwrap_or_default();
     if !bool::from(offered.as_bytes().ct_eq(key.as_bytes())) {
         let why = "Send the key as `Authorization: Bearer KEY`.\n";
-        return (StatusCode::UNAUTHORIZED, [(WWW_AUTHENTICATE, CHALLENGE)], why).into_response();
+        return (
+            StatusCode::UNAUTHORIZED,
+            [(WWW_AUTHENTICATE, CHALLENGE)],
+            why,
+        )
+            .into_response();
     }
     next.run(request).await
 }

@@ -36,7 +36,10 @@ async fn respond(
     request: Request,
 ) -> Response {
     let Some(host) = client(request.uri()) else {
-        let known: Vec<_> = HOSTS.iter().filter_map(|host| host.dialect.http_client).collect();
+        let known: Vec<_> = HOSTS
+            .iter()
+            .filter_map(|host| host.dialect.http_client)
+            .collect();
         let why = format!("Unknown client. Use one of: {}.\n", known.join(", "));
         return (StatusCode::BAD_REQUEST, why).into_response();
     };
@@ -56,7 +59,9 @@ fn client(uri: &Uri) -> Option<&'static Host> {
 }
 
 async fn recall(env: Arc<Environment>, arguments: Arguments, request: Request) -> Option<String> {
-    let body = body::to_bytes(request.into_body(), super::MAX_BODY_BYTES).await.ok()?;
+    let body = body::to_bytes(request.into_body(), super::MAX_BODY_BYTES)
+        .await
+        .ok()?;
     let (sender, receiver) = oneshot::channel();
     tokio::task::spawn_blocking(move || {
         let value = Call::decode(&body);

@@ -47,9 +47,15 @@ impl Server {
 
     /// Serves until the process is ended.
     pub fn run(self) -> io::Result<()> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?;
         runtime.block_on(async {
-            axum::serve(tokio::net::TcpListener::from_std(self.listener)?, self.routes).await
+            axum::serve(
+                tokio::net::TcpListener::from_std(self.listener)?,
+                self.routes,
+            )
+            .await
         })
     }
 }

@@ -14,6 +14,8 @@ mod openclaw;
 mod opencode;
 mod site;
 mod switches;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

@@ -1,0 +1,280 @@
+//! Which files each host gets, on each system.
+
+use std::collections::BTreeMap;
+
+use super::*;
+use crate::ProblemKind;
+
+const SHARED_SKILL: &str = ".agents/skills/memhtml/SKILL.md";
+
+#[test]
+fn files_for_the_user() {
+    for os in SYSTEMS {
+        let (hermes, desktop) = match os {
+            Os::Linux => (".hermes", ".config/Claude"),
+            Os::MacOs => (".hermes", "Library/Application Support/Claude"),
+            Os::Windows => ("AppData/Local/hermes", "AppData/Roaming/Claude"),
+        };
+        let expected = [
+            ".claude.json .claude/settings.json .claude/CLAUDE.md .claude/skills/memhtml/SKILL.md",
+            ".codex/config.toml .codex/hooks.json .codex/AGENTS.md SKILL",
+            ".cursor/mcp.json .cursor/hooks.json SKILL",
+            ".config/opencode/opencode.json .config/opencode/plugins/memhtml.js \
+             .config/opencode/AGENTS.md SKILL",
+            "HERMES/config.yaml HERMES/plugins/memhtml/__init__.py \
+             HERMES/plugins/memhtml/plugin.yaml HERMES/skills/memhtml/SKILL.md",
+            ".openclaw/openclaw.json .openclaw/extensions/memhtml/index.js \
+             .openclaw/extensions/memhtml/openclaw.plugin.json .openclaw/skills/memhtml/SKILL.md",
+            "DESKTOP/claude_desktop_config.json",
+            ".gemini/settings.json .gemini/GEMINI.md SKILL",
+            ".copilot/mcp-config.json .copilot/hooks/memhtml.json \
+             .copilot/instructions/memhtml.instructions.md SKILL",
+        ];
+        assert_eq!(expected.len(), HOSTS.len());
+        let computer = Computer::new(os);
+        for (host, files) in HOSTS.iter().zip(expected) {
+            let files = files.replace("HERMES", hermes).replace("DESKTOP", desktop);
+            let files = files.replace(" SKILL", &format!(" {SHARED_SKILL}"));
+            assert_eq!(computer.files(host.id), files, "{os:?}");
+        }
+    }
+}
+
+#[test]
+fn files_for_a_project() {
+    let expected = [
+        ".mcp.json .claude/settings.local.json CLAUDE.md .claude/skills/memhtml/SKILL.md",
+        ".codex/config.toml .codex/hooks.json AGENTS.md SKILL",
+        ".cursor/mcp.json .cursor/hooks.json .cursor/rules/memhtml.mdc SKILL",
+        "opencode.json .opencode/plugins/memhtml.js AGENTS.md SKILL",
+        ".gemini/settings.json GEMINI.md SKILL",
+        ".mcp.json .github/hooks/memhtml.json .github/instructions/memhtml.instructions.md SKILL",
+    ];
+    assert_eq!(expected.len(), project_hosts().count());
+    for os in SYSTEMS {
+        let (own, shared) = (Computer::new(os).in_project(), Computer::new(os).shared());
+        for (id, files) in project_hosts().zip(expected) {
+            let files = files.replace(" SKILL", &format!(" {SHARED_SKILL}"));
+            let files = format!("app/{}", files.replace(' ', " app/"));
+            assert_eq!(own.files(id), files);
+            assert_eq!(shared.files(id), files.replace(".local", ""));
+        }
+    }
+}
+
+#[test]
+fn variables_move_files() {
+    for (id, variable, value, first) in [
+        (
+            "claude",
+            "CLAUDE_CONFIG_DIR",
+            "~/x",
+            "x/.claude.json x/settings.json",
+        ),
+        (
+            "codex",
+            "CODEX_HOME",
+            "~/x",
+            "x/config.toml x/hooks.json x/AGENTS.md .agents/",
+        ),
+        (
+            "opencode",
+            "XDG_CONFIG_HOME",
+            "~/x",
+            "x/opencode/opencode.json",
+        ),
+        ("cursor", "XDG_CONFIG_HOME", "~/x", ".cursor/mcp.json"),
+        ("hermes", "HERMES_HOME", "~/x", "x/config.yaml"),
+        ("openclaw", "OPENCLAW_STATE_DIR", "~/x", "x/openclaw.json"),
+        (
+            "openclaw",
+            "OPENCLAW_HOME",
+            "~/x",
+            "x/.openclaw/openclaw.json",
+        ),
+        (
+            "openclaw",
+            "OPENCLAW_PROFILE",
+            "x",
+            ".openclaw-x/openclaw.json",
+        ),
+        (
+            "openclaw",
+            "OPENCLAW_CONFIG_PATH",
+            "~/x.json",
+            "x.json .openclaw/",
+        ),
+        (
+            "gemini",
+            "GEMINI_CLI_HOME",
+            "~/x",
+            "x/.gemini/settings.json x/.gemini/GEMINI.md x/.agents/",
+        ),
+        (
+            "copilot",
+            "COPILOT_HOME",
+            "~/x",
+            "x/mcp-config.json x/hooks/",
+        ),
+    ] {
+        let files = Computer::new(Os::Linux).set(variable, value).files(id);
+        assert!(files.starts_with(first), "{variable}: {files}");
+    }
+}
+
+#[test]
+fn existing_files_move_files() {
+    for (id, name, text, first) in [
+        (
+            "claude",
+            ".claude/.config.json",
+            "{}",
+            ".claude/.config.json",
+        ),
+        (
+            "opencode",
+            ".config/opencode/opencode.jsonc",
+            "{}",
+            ".config/opencode/opencode.jsonc",
+        ),
+        (
+            "hermes",
+            ".hermes/active_profile",
+            "work\n",
+            ".hermes/profiles/work/config.yaml",
+        ),
+        (
+            "hermes",
+            ".hermes/active_profile",
+            "default",
+            ".hermes/config.yaml",
+        ),
+        (
+            "hermes",
+            ".hermes/active_profile",
+            "../..",
+            ".hermes/config.yaml",
+        ),
+        (
+            "openclaw",
+            ".clawdbot/clawdbot.json",
+            "{}",
+            ".clawdbot/clawdbot.json",
+        ),
+    ] {
+        let files = Computer::new(Os::Linux).with(name, text).files(id);
+        assert_eq!(files.split(' ').next(), Some(first));
+    }
+}
+
+#[test]
+fn an_opencode_entry_stays_put_when_a_stronger_file_appears() {
+    let computer = Computer::new(Os::Linux)
+        .in_project()
+        .with(
+            "app/opencode.json",
+            r#"{"mcp": {"memhtml": {"command": ["memhtml"]}}}"#,
+        )
+        .with("app/opencode.jsonc", "{}");
+    assert!(computer.files("opencode").starts_with("app/opencode.json "));
+}
+
+#[test]
+fn a_packaged_claude_desktop_is_preferred() {
+    let config = |folder: &str| format!("{folder}/Claude/claude_desktop_config.json");
+    let packaged = |id| {
+        config(&format!(
+            "AppData/Local/Packages/Claude_{id}/LocalCache/Roaming"
+        ))
+    };
+    let computer = Computer::new(Os::Windows).with("AppData/Local/Packages/Claude_a/", "");
+    assert_eq!(computer.files("claude-desktop"), packaged("a"));
+
+    let computer = computer.with(&config("AppData/Roaming"), "{}");
+    assert_eq!(computer.files("claude-desktop"), config("AppData/Roaming"));
+    let notes = computer.at("claude-desktop", |site| (site.host.notes)(site));
+    assert!(notes.iter().any(|note| note.contains("may not read")));
+
+    let computer = computer.with(&packaged("b"), "{}");
+    assert_eq!(computer.files("claude-desktop"), packaged("b"));
+    let computer = computer.with(&packaged("a"), "{}");
+    let refusal = computer.artifacts("claude-desktop").unwrap_err();
+    assert!(refusal.message.contains("Claude_a") && refusal.message.contains("Claude_b"));
+}
+
+#[test]
+fn openclaw_includes_are_followed_or_refused() {
+    let with = |config| {
+        Computer::new(Os::Linux)
+            .with(".openclaw/openclaw.json", config)
+            .with(
+                ".openclaw/more/mcp.json5",
+                "{servers: {$include: 'servers.json5'}}",
+            )
+            .with(".openclaw/more/servers.json5", "{}")
+    };
+    let computer = with("{mcp: {$include: './more/mcp.json5'}}");
+    let entry = computer.artifacts("openclaw").unwrap().remove(0);
+    assert_eq!(
+        computer.name_of(&entry.path),
+        ".openclaw/more/servers.json5"
+    );
+    assert!(matches!(entry.piece, Piece::Member { keys, .. } if keys == ["memhtml"]));
+
+    let beside = with("{$include: './more/mcp.json5', gateway: {}}").files("openclaw");
+    assert!(beside.starts_with(".openclaw/openclaw.json"));
+    for config in [
+        "{mcp: {$include: ['./more/mcp.json5', './more/servers.json5']}}",
+        "{mcp: {$include: './absent.json5'}}",
+        "{$include: './openclaw.json'}",
+    ] {
+        let refusal = with(config).artifacts("openclaw").unwrap_err();
+        assert_eq!(refusal.kind, ProblemKind::Broken, "{config}");
+    }
+}
+
+#[test]
+fn a_file_that_hosts_share_is_the_same_from_each() {
+    let linux = || Computer::new(Os::Linux);
+    for computer in [linux(), linux().in_project(), linux().shared()] {
+        let mut seen = BTreeMap::new();
+        for artifact in project_hosts().flat_map(|id| computer.artifacts(id).unwrap()) {
+            if !matches!(artifact.piece, Piece::Hook { .. }) {
+                let first = seen.entry(artifact.path).or_insert(artifact.piece.clone());
+                assert_eq!(*first, artifact.piece);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_teams_files_are_the_same_on_every_computer() {
+    for id in project_hosts() {
+        let [linux, others @ ..] = SYSTEMS.map(|os| {
+            let mut computer = Computer::new(os).shared();
+            computer.choices.capture = true;
+            computer.choices.trace_root = Some(computer.env.home.join("chats"));
+            computer.choices.mcp_program = Some(computer.env.home.join("server"));
+            let artifacts = computer.artifacts(id).unwrap().into_iter();
+            artifacts.map(|artifact| artifact.piece).collect::<Vec<_>>()
+        });
+        assert!(others.iter().all(|other| *other == linux), "{id}");
+    }
+}
+
+#[test]
+fn a_projects_prose_names_no_path_and_the_users_names_the_store() {
+    for (computer, names_store) in [
+        (Computer::new(Os::Linux), true),
+        (Computer::new(Os::Linux).in_project(), false),
+    ] {
+        let home = computer.env.text(&computer.env.home);
+        for artifact in project_hosts().flat_map(|id| computer.artifacts(id).unwrap()) {
+            if let Piece::Block { body: text } | Piece::File { text } = &artifact.piece
+                && artifact.role != crate::Role::Plugin
+            {
+                assert_eq!(text.contains(&home), names_store, "{text}");
+            }
+        }
+    }
+}

@@ -1,0 +1,118 @@
+// Whatever is installed, the model gets one copy, in the form that the real caller reads.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { Home } from "../support/home.mjs";
+import { PROMPT, argv, ask, copies, history, hook, lastRun, payload } from "./support.mjs";
+
+const PROMPTS = {
+  claude: ["claude-user-prompt-submit", "prompt_id"],
+  codex: ["codex-user-prompt-submit", "turn_id"],
+  cursor: ["cursor-beforeSubmitPrompt", "generation_id"],
+  gemini: ["gemini-user-prompt-submit", "timestamp"],
+  copilot: ["copilot-UserPromptSubmit", "timestamp"],
+};
+const prompt = (host, changes) => payload(PROMPTS[host][0], { prompt: PROMPT, ...changes });
+
+for (const [host, [, turn]] of Object.entries(PROMPTS)) {
+  test(`${host}: hooks that race give one copy, and a prompt sent again gets its own`, async () => {
+    const home = new Home().remember();
+    for (const id of ["2026-12-25T05:00:00.000Z", "2026-12-25T05:00:09.000Z"]) {
+      const input = JSON.stringify(prompt(host, { [turn]: id }));
+      const racing = [1, 2, 3].map(() =>
+        home.start(argv(home, "user-prompt-submit", host), { input }),
+      );
+      assert.equal(copies(...(await Promise.all(racing)).map(({ stdout }) => stdout)), 1);
+    }
+  });
+}
+
+test("two chat-start hooks give one copy", () => {
+  const home = new Home().remember();
+  const input = payload("codex-session-start", { cwd: "/src/zanzibar" });
+  const start = () => hook(home, "session-start", "codex", input);
+  assert.deepEqual([copies(start()), start()], [1, ""]);
+});
+
+test("a memory is not repeated in a chat until that is compacted", () => {
+  const home = new Home().remember();
+  const turn = (n, changes) =>
+    ask(
+      home,
+      "claude",
+      prompt("claude", { prompt_id: `p${n}`, prompt: `${PROMPT} ${n}`, ...changes }),
+    );
+  assert.deepEqual([copies(turn(1)), turn(2)], [1, ""]);
+  assert.equal(lastRun(home).outcome, "already-given");
+  assert.equal(copies(turn(3, { session_id: "another chat" })), 1);
+  const pack = hook(home, "session-start", "claude", payload("claude-session-start-compact"));
+  assert.equal(copies(pack, turn(4)), 1);
+});
+
+test("a memory given at the start is not given again with the first prompt", () => {
+  const home = new Home().remember();
+  const cwd = "/src/zanzibar";
+  const start = hook(home, "session-start", "claude", payload("claude-session-start", { cwd }));
+  assert.deepEqual([copies(start), ask(home, "claude", prompt("claude", { cwd }))], [1, ""]);
+});
+
+test("a project's own store is heard beside the user's", () => {
+  const home = new Home().remember();
+  const fact = "Zanzibar deploys skip the quokka queue on Fridays.";
+  home.ok("init", "--repo", "team");
+  home.ok("write", "--repo", "team", "--title", "Fridays", "--type", "semantic", "--claim", fact);
+  assert.equal(copies(ask(home, "codex", prompt("codex"))), 1);
+  assert.ok(ask(home, "codex", prompt("codex"), { flags: ["--repo", "team"] }).includes(fact));
+});
+
+for (const [caller, key] of [
+  ["cursor", "additional_context"],
+  ["copilot", "additionalContext"],
+]) {
+  test(`Claude Code's hook answers ${caller} in its form, once`, () => {
+    const home = new Home().remember();
+    assert.equal(copies(JSON.parse(ask(home, "claude", prompt(caller)))[key]), 1);
+    assert.equal(lastRun(home).host, caller);
+    assert.equal(ask(home, caller, prompt(caller)), "");
+  });
+
+  test(`Claude Code's hook leaves ${caller} to its own connection`, () => {
+    const home = new Home().remember();
+    home.ok("integrations", "install", caller);
+    assert.equal(ask(home, "claude", prompt(caller)), "");
+    assert.equal(copies(JSON.parse(ask(home, caller, prompt(caller)))[key]), 1);
+  });
+
+  test(`capture chosen for Claude Code does not save ${caller}'s chats`, () => {
+    const home = new Home().remember();
+    ask(home, "claude", prompt(caller), { flags: ["--capture"] });
+    hook(home, "stop", "claude", prompt(caller));
+    assert.deepEqual(history(home, "quokka"), []);
+  });
+}
+
+test("Claude Code started from Copilot's shell is still Claude Code", () => {
+  const home = new Home().remember();
+  const output = ask(home, "claude", prompt("claude"), { env: { COPILOT_CLI: "1" } });
+  assert.deepEqual([copies(output), lastRun(home).host], [1, "claude"]);
+});
+
+test("an agent that OpenClaw drives neither recalls nor captures", () => {
+  const home = new Home().remember();
+  const options = { env: { OPENCLAW_MCP_TOKEN: "set" }, flags: ["--capture"] };
+  assert.equal(ask(home, "claude", prompt("claude"), options), "");
+  hook(home, "stop", "claude", payload("claude-stop", { prompt: PROMPT }), options);
+  assert.deepEqual(history(home, "quokka"), []);
+});
+
+test("Gemini's copy of our own text is not searched", () => {
+  const home = new Home().remember();
+  const echoed = `<hook_context>${PROMPT}</hook_context>\n\nthanks`;
+  assert.equal(ask(home, "gemini", prompt("gemini", { prompt: echoed })), "");
+});
+
+test("Cursor's Windows spelling of a folder is understood", () => {
+  const home = new Home().remember();
+  ask(home, "cursor", prompt("cursor", { workspace_roots: ["/c:/Users/a/app"] }));
+  assert.equal(lastRun(home).project, "c:/Users/a/app");
+});

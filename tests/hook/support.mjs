@@ -1,0 +1,35 @@
+// Calls the hook as a host would.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+
+import { CANARY } from "../support/home.mjs";
+
+export const PAYLOADS = new URL("payloads/", import.meta.url);
+export const PROMPT = "how do Zanzibar deploys treat the quokka queue?";
+
+/** A captured payload, with `changes` laid over it. */
+export function payload(name, changes = {}) {
+  return { ...JSON.parse(fs.readFileSync(new URL(`${name}.json`, PAYLOADS), "utf8")), ...changes };
+}
+
+export const argv = (home, event, host) => ["hook", event, "--host", host, "--repo", home.store];
+
+/** Runs the hook, which must exit 0 with a quiet stderr, and returns its stdout. */
+export function hook(home, event, host, input, { flags = [], ...options } = {}) {
+  const raw = typeof input === "string" || Buffer.isBuffer(input);
+  const { code, stdout, stderr } = home.run([...argv(home, event, host), ...flags], {
+    input: raw ? input : JSON.stringify(input),
+    ...options,
+  });
+  assert.deepEqual({ code, stderr }, { code: 0, stderr: "" });
+  return stdout;
+}
+
+export const ask = (home, host, input, options) =>
+  hook(home, "user-prompt-submit", host, input, options);
+
+export const copies = (...outputs) => outputs.join("\n").split(CANARY).length - 1;
+
+export const lastRun = (home) => home.ok("activity").entries[0];
+
+export const history = (home, words) => home.ok("trace", "search", words).sessions;

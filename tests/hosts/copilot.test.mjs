@@ -1,0 +1,46 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { Agent, MODEL } from "./agent.mjs";
+
+function copilot() {
+  const agent = new Agent("copilot", {
+    args: (prompt) => ["-p", prompt, "--allow-tool", "memhtml"],
+    env: {
+      COPILOT_OFFLINE: true,
+      COPILOT_PROVIDER_BASE_URL: `${MODEL}/v1`,
+      COPILOT_PROVIDER_API_KEY: "dummy",
+      COPILOT_MODEL: "scripted",
+    },
+  });
+  agent.home.write(".copilot/config.json", JSON.stringify({ trustedFolders: [agent.project] }));
+  return agent;
+}
+
+test("Copilot recalls, writes and is captured", () => {
+  const agent = copilot();
+  agent.install("copilot", "--capture");
+  const requests = agent.turn({ writes: true });
+  agent.assertGiven(requests);
+  agent.assertInstructed(requests);
+  agent.assertWritten();
+  agent.assertCaptured();
+});
+
+test("Copilot gets one copy from the user's hooks, a project's and Claude Code's", () => {
+  const agent = copilot();
+  agent.install("copilot");
+  agent.install("copilot", "--project", "app", "--bare-command");
+  agent.install("claude", "--project", "app", "--bare-command");
+  assert.equal(agent.doctor("copilot", "--project", "app")["project-trust"].status, "pass");
+  const requests = agent.turn({ path: agent.pathWithProgram() });
+  assert.equal(agent.promptHooks(), 3);
+  agent.assertGiven(requests);
+});
+
+test("Copilot is answered in its own form by Claude Code's hooks alone", () => {
+  const agent = copilot();
+  agent.install("claude", "--project", "app", "--bare-command");
+  agent.assertGiven(agent.turn({ path: agent.pathWithProgram() }));
+  assert.deepEqual(new Set(agent.activity().map(({ host }) => host)), new Set(["copilot"]));
+});
