@@ -1,6 +1,7 @@
 //! One program: with no arguments the window, otherwise the hook, a server or the command line.
 
 mod cli;
+mod mcp;
 mod process;
 mod store_setup;
 

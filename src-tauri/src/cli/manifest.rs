@@ -39,6 +39,7 @@ const RESPONSE_TYPES: &[(&str, &str)] = &[
     ("index rebuild", "index.report"),
     ("trace index", "trace.report"),
     ("trace search", "trace.sessions"),
+    ("trace clear", "trace.cleared"),
     ("status", "status.health"),
 ];
 

@@ -3,8 +3,10 @@
 mod arguments;
 mod integrations;
 mod manifest;
+mod memory;
 mod output;
 mod reply;
+mod serve;
 mod settings;
 
 use std::ffi::OsString;
@@ -49,6 +51,11 @@ enum Command {
     /// Connect, check and disconnect AI tools
     #[command(subcommand)]
     Integrations(integrations::IntegrationsCommand),
+    #[command(flatten)]
+    Memory(memory::MemoryCommand),
+    /// Run a server for AI tools
+    #[command(subcommand)]
+    Serve(serve::ServeCommand),
     /// Show or change what the window remembers
     Settings(settings::SettingsCommand),
     /// Describe every command, flag and error code
@@ -80,6 +87,8 @@ fn dispatch(cli: Cli, env: Option<Environment>, output: &Output) -> Result<Reply
     let context = || Context::new(env, cli.repo, output.terminal);
     match cli.command {
         Command::Integrations(command) => integrations::run(command, &context()?),
+        Command::Memory(command) => memory::run(command, &context()?),
+        Command::Serve(command) => serve::run(command, &context()?),
         Command::Settings(command) => command.run(&context()?),
         Command::Manifest => Ok(Reply::new(
             manifest::TYPE,

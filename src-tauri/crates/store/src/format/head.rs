@@ -1,0 +1,194 @@
+//! Edits to a file's `<head>` that change one tag each and keep every other byte.
+
+use std::ops::Range;
+
+use super::{Memory, escape_attribute};
+use crate::{Error, Result};
+
+pub const META_ORDER: &[&str] = &[
+    "type",
+    "status",
+    "created",
+    "updated",
+    "confidence",
+    "importance",
+    "content-hash",
+    "author",
+    "session",
+    "prompt",
+    "turn",
+    "valid-from",
+    "valid-until",
+    "reprieves",
+    "archived",
+    "superseded-by",
+    "needs-revision",
+    "task-status",
+    "due",
+    "entity",
+    "tag",
+    "alias",
+];
+pub const REPEATABLE: &[&str] = &["entity", "tag", "alias"];
+
+pub struct HeadEdit {
+    source: String,
+}
+
+struct Tag {
+    span: Range<usize>,
+    /// A meta's place in `META_ORDER`; after those come other metas, then links.
+    rank: usize,
+}
+
+pub fn meta_tag(name: &str, value: &str) -> String {
+    format!(
+        "<meta name=\"{name}\" content=\"{}\">",
+        escape_attribute(value)
+    )
+}
+
+impl HeadEdit {
+    const OTHER: usize = META_ORDER.len();
+    const LINK: usize = Self::OTHER + 1;
+
+    pub fn new(source: &str) -> Self {
+        Self {
+            source: source.into(),
+        }
+    }
+
+    /// Sets `memhtml-NAME`, or adds one more if it is repeatable.
+    pub fn set(&mut self, name: &str, value: &str) -> &mut Self {
+        let rank = META_ORDER
+            .iter()
+            .position(|known| *known == name)
+            .unwrap_or(Self::OTHER);
+        let tag = meta_tag(&format!("memhtml-{name}"), value);
+        match self
+            .tags()
+            .into_iter()
+            .find(|old| old.rank == rank && !REPEATABLE.contains(&name))
+        {
+            Some(old) => self.source.replace_range(old.span, &tag),
+            None => self.insert(rank, &tag),
+        }
+        self
+    }
+
+    /// Adds a meta that the Node tool ignores.
+    pub fn note(&mut self, name: &str, value: &str) -> &mut Self {
+        self.insert(Self::OTHER, &meta_tag(name, value));
+        self
+    }
+
+    pub fn link(&mut self, rel: &str, path: &str) -> &mut Self {
+        let (rel, path) = (rel.replace('_', "-"), escape_attribute(path));
+        self.insert(
+            Self::LINK,
+            &format!("<link rel=\"memhtml-{rel}\" href=\"/{path}\">"),
+        );
+        self
+    }
+
+    /// The new text, once it has been read back as a valid memory.
+    pub fn finish(&self, path: &str) -> Result<String> {
+        Memory::parse(&self.source).map_err(|why| {
+            Error::invalid(format!("{path} was left as it is: after the edit {why}."))
+        })?;
+        Ok(self.source.clone())
+    }
+
+    fn insert(&mut self, rank: usize, tag: &str) {
+        let earlier = self.tags().into_iter().rfind(|old| old.rank <= rank);
+        let at = earlier.map_or(0, |old| old.span.end);
+        let line_end = if self.source.contains("\r\n") {
+            "\r\n"
+        } else {
+            "\n"
+        };
+        self.source.insert_str(at, &format!("{line_end}{tag}"));
+    }
+
+    /// The head's `memhtml-` metas and links. The HTML parser keeps no offsets, so they are found
+    /// here, however a person has quoted, ordered or wrapped them.
+    fn tags(&self) -> Vec<Tag> {
+        let text = self.source.to_ascii_lowercase();
+        let past = |from: usize, end: &str| {
+            text[from..]
+                .find(end)
+                .map_or(text.len(), |at| from + at + end.len())
+        };
+        let mut tags = Vec::new();
+        let mut from = 0;
+        while let Some(start) = text[from..].find('<').map(|at| from + at) {
+            let rest = &text[start..];
+            if rest.starts_with("<body") || rest.starts_with("<article") {
+                break;
+            } else if rest.starts_with("<!--") {
+                from = past(start, "-->");
+            } else if rest.starts_with("<title") {
+                from = past(start, "</title");
+            } else {
+                from = start + tag_length(rest);
+                tags.extend(Self::rank(&self.source[start..from]).map(|rank| Tag {
+                    span: start..from,
+                    rank,
+                }));
+            }
+        }
+        tags
+    }
+
+    fn rank(tag: &str) -> Option<usize> {
+        if !tag.contains("memhtml-") {
+            return None;
+        }
+        let fragment = scraper::Html::parse_fragment(tag);
+        let element = fragment.root_element().child_elements().next()?;
+        if element.value().name() == "link" {
+            return Some(Self::LINK);
+        }
+        let name = element.attr("name")?.strip_prefix("memhtml-")?;
+        META_ORDER.iter().position(|known| *known == name)
+    }
+}
+
+/// Up to and including the first `>` outside quotes.
+fn tag_length(text: &str) -> usize {
+    let mut quote = None;
+    for (at, byte) in text.bytes().enumerate() {
+        match (quote, byte) {
+            (None, b'>') => return at + 1,
+            (None, b'"' | b'\'') => quote = Some(byte),
+            (Some(open), _) if open == byte => quote = None,
+            _ => {}
+        }
+    }
+    text.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hand_formatted_head_keeps_its_other_bytes() {
+        let page = |status: &str, added: &str| {
+            format!(
+                "<head>\r\n  <title>a <meta> b</title>\r\n  <!-- <meta name=memhtml-status> -->\r\n  {status}{added}\r\n  \
+                 <meta name=\"memhtml-tag\" content=\"a > memhtml-status\" />\r\n</head>"
+            )
+        };
+        let mut edit = HeadEdit::new(&page(
+            "<META content='active'\r\n name=memhtml-status />",
+            "",
+        ));
+        edit.set("status", "archived").set("archived", "2026-01-01");
+        let added = format!("\r\n{}", meta_tag("memhtml-archived", "2026-01-01"));
+        assert_eq!(
+            edit.source,
+            page(&meta_tag("memhtml-status", "archived"), &added)
+        );
+    }
+}

@@ -1,0 +1,32 @@
+//! The memory file, as the Node tool reads and writes it.
+
+mod article;
+mod draft;
+mod head;
+mod kinds;
+mod memory;
+mod prose;
+
+pub use draft::{Draft, Provenance, Text};
+pub(crate) use head::HeadEdit;
+pub(crate) use kinds::words;
+pub use kinds::{MEMORY_RELS, MemoryType, TASK_RELS, TaskStatus};
+pub(crate) use memory::{ARCHIVED_FROM, CORRECTION_REASON, MAX_BYTES, Memory};
+pub use memory::{Link, Metas};
+
+fn escape_text(text: &str) -> String {
+    escape(text).replace('<', "&lt;").replace('>', "&gt;")
+}
+
+fn escape_attribute(text: &str) -> String {
+    escape(text)
+        .replace('"', "&quot;")
+        .replace('\n', "&#10;")
+        .replace('\r', "&#13;")
+}
+
+fn escape(text: &str) -> String {
+    text.replace('&', "&amp;")
+        .replace('\u{a0}', "&nbsp;")
+        .replace('\0', "\u{fffd}")
+}

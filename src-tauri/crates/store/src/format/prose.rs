@@ -1,0 +1,168 @@
+//! Plain prose as article markup: the first sentence is the claim.
+
+use super::{escape_attribute, escape_text};
+
+/// A full stop after one of these does not end a sentence.
+const ABBREVIATIONS: &[&str] = &[
+    "e.g", "i.e", "cf", "vs", "viz", "approx", "incl", "esp", "resp", "mr", "mrs", "dr", "prof",
+    "a.k.a", "z.b", "Ms", "St", "Mt",
+];
+/// These end a sentence only before a capital letter.
+const AMBIGUOUS: &[&str] = &[
+    "etc", "inc", "ltd", "co", "jr", "sr", "al", "no", "fig", "jan", "feb", "aug", "sep", "sept",
+    "oct", "nov", "dec",
+];
+
+enum Block<'a> {
+    Paragraph(String),
+    Code {
+        language: &'a str,
+        lines: Vec<&'a str>,
+    },
+}
+
+/// `title` stands in as the claim when the prose opens with code.
+pub fn from_prose(prose: &str, title: &str) -> String {
+    let mut blocks = blocks(prose);
+    match blocks.first_mut() {
+        Some(Block::Paragraph(first)) => {
+            let rest = first.split_off(claim_length(first));
+            let claim = std::mem::replace(first, rest.trim().into());
+            render(&claim, &blocks)
+        }
+        Some(Block::Code { .. }) => render(title, &blocks),
+        None => render("", &blocks),
+    }
+}
+
+pub fn from_claim(claim: &str, body: &[String]) -> String {
+    render(
+        claim,
+        &body
+            .iter()
+            .flat_map(|text| blocks(text))
+            .collect::<Vec<_>>(),
+    )
+}
+
+fn render(claim: &str, blocks: &[Block]) -> String {
+    let mut html = format!("<p><mark>{}</mark>", escape_text(claim.trim()));
+    let mut rest = blocks;
+    if let [Block::Paragraph(first), others @ ..] = blocks {
+        if !first.is_empty() {
+            html.extend([" ", &escape_text(first)]);
+        }
+        rest = others;
+    }
+    html.push_str("</p>");
+    for block in rest {
+        html.push_str(&match block {
+            Block::Paragraph(text) => format!("\n<p>{}</p>", escape_text(text)),
+            Block::Code { language, lines } => {
+                let attribute = match *language {
+                    "" => String::new(),
+                    _ => format!(
+                        " data-lang=\"{}\"",
+                        escape_attribute(&language.to_lowercase())
+                    ),
+                };
+                let code = escape_text(&lines.join("\n"));
+                format!("\n<figure><pre><code{attribute}>{code}</code></pre></figure>")
+            }
+        });
+    }
+    html
+}
+
+fn blocks(text: &str) -> Vec<Block<'_>> {
+    let mut blocks = Vec::new();
+    let mut lines = text.lines().peekable();
+    while let Some(line) = lines.next() {
+        if let Some((ticks, language)) = fence(line) {
+            let closes =
+                |line: &str| fence(line).is_some_and(|end| end.0 >= ticks && end.1.is_empty());
+            let lines = lines.by_ref().take_while(|line| !closes(line)).collect();
+            blocks.push(Block::Code { language, lines });
+        } else if !line.trim().is_empty() {
+            let mut paragraph = line.trim_start().to_string();
+            while let Some(next) =
+                lines.next_if(|next| !next.trim().is_empty() && fence(next).is_none())
+            {
+                paragraph.extend(["\n", next]);
+            }
+            blocks.push(Block::Paragraph(paragraph.trim_end().into()));
+        }
+    }
+    blocks
+}
+
+/// The number of backticks and the language, if the line opens or closes a code block.
+fn fence(line: &str) -> Option<(usize, &str)> {
+    let line = line.trim();
+    let info = line.trim_start_matches('`');
+    let ticks = line.len() - info.len();
+    (ticks >= 3 && !info.contains('`'))
+        .then(|| (ticks, info.split_whitespace().next().unwrap_or("")))
+}
+
+fn claim_length(paragraph: &str) -> usize {
+    for (at, stop) in paragraph.match_indices(['.', '!', '?', '。', '！', '？']) {
+        let end = at + stop.len();
+        let after = &paragraph[end..];
+        let at_a_gap = !stop.is_ascii() || after.starts_with(char::is_whitespace);
+        if at_a_gap && !(stop == "." && continues(&paragraph[..at], after.trim_start())) {
+            return end;
+        }
+    }
+    paragraph.len()
+}
+
+/// Whether the sentence goes on past a full stop that stands between `before` and `after`.
+fn continues(before: &str, after: &str) -> bool {
+    let word = before
+        .rsplit(|c: char| !c.is_alphanumeric() && c != '.')
+        .next()
+        .unwrap_or("");
+    let lower = word.to_lowercase();
+    let is_dotted = word.contains('.') && word.split('.').all(|part| part.len() <= 1);
+    let is_list_number = word == before && word.bytes().all(|byte| byte.is_ascii_digit());
+    ABBREVIATIONS.contains(&word)
+        || ABBREVIATIONS.contains(&lower.as_str())
+        || is_list_number
+        || ((is_dotted || AMBIGUOUS.contains(&lower.as_str()))
+            && !after.starts_with(char::is_uppercase))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_claim_is_the_first_sentence() {
+        for (claim, rest) in [
+            ("Use a cache, e.g. Redis, here.", " Then more."),
+            ("Ask Dr. Okafor (i.e. the owner).", " Soon."),
+            ("It takes 5 ms.", " Fine."),
+            ("Logs, traces etc. go to v2.0 at 5 p.m. daily!", " Yes."),
+            ("Pack hats, coats etc.", " Then leave."),
+            ("1. Drain the queue.", " 2. Deploy."),
+            ("部署前先清空队列。", "然后发布。"),
+            ("No stop at all", ""),
+        ] {
+            assert_eq!(
+                claim_length(&format!("{claim}{rest}")),
+                claim.len(),
+                "{claim}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_code_block_keeps_its_blank_lines() {
+        assert_eq!(
+            from_prose("Run <it>. Now.\n```sh\na\n\n  b\n```\nDone.", "Title"),
+            "<p><mark>Run &lt;it&gt;.</mark> Now.</p>\n\
+             <figure><pre><code data-lang=\"sh\">a\n\n  b</code></pre></figure>\n<p>Done.</p>"
+        );
+    }
+}

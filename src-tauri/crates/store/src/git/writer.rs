@@ -1,0 +1,399 @@
+//! One commit, safe beside other writers and against a kill.
+//!
+//! Our own processes queue on a lock that dies with its holder. Git and the Node tool know only
+//! `.git/index.lock`, so that is held too, from before the first file changes until the branch has
+//! moved. A journal names the files first, and whoever next finds one undoes what was not committed.
+
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use git2::{Commit, ErrorCode, Index, Oid, Repository, RepositoryState, Signature, Time, Tree};
+use serde::{Deserialize, Serialize};
+
+use super::{durable, trees};
+use crate::error::{At, Kind};
+use crate::store::remove_if_present;
+use crate::{Error, Result, Store, paths};
+
+pub const JOURNAL: &str = "journal.json";
+const JOURNAL_VERSION: u32 = 1;
+const WRITE_LOCK: &str = "write.lock";
+/// Marks an `index.lock` as ours, so that one left by a kill can be told from git's.
+const LOCK_MARK: &str = "held by memhtml\n";
+const QUEUE_PATIENCE: Duration = Duration::from_secs(120);
+const GIT_PATIENCE: Duration = Duration::from_secs(10);
+
+/// One file's text before and after; `None` where there is no file.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Change {
+    pub path: String,
+    pub before: Option<String>,
+    pub after: Option<String>,
+}
+
+impl Change {
+    pub fn create(path: &str, text: impl Into<String>) -> Self {
+        Self {
+            path: path.into(),
+            before: None,
+            after: Some(text.into()),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Journal {
+    version: u32,
+    /// The commit that the changes were made on.
+    base: Option<String>,
+    changes: Vec<Change>,
+}
+
+pub struct Writer<'a> {
+    store: &'a Store,
+    pub repository: Repository,
+    scratch: PathBuf,
+    _lock: File,
+}
+
+impl<'a> Writer<'a> {
+    pub fn lock(store: &'a Store) -> Result<Self> {
+        Self::lock_within(store, QUEUE_PATIENCE)?.ok_or_else(|| {
+            Error::new(
+                Kind::Storage,
+                "Another memhtml has been writing to the store for two minutes.",
+            )
+            .hint("Try again when it has finished.")
+        })
+    }
+
+    /// `None` if another writer is still at work after `patience`.
+    pub fn lock_within(store: &'a Store, patience: Duration) -> Result<Option<Self>> {
+        let Some(lock) = store.lock(WRITE_LOCK, Some(Instant::now() + patience))? else {
+            return Ok(None);
+        };
+        let writer = Self {
+            store,
+            repository: super::open(&store.root)?,
+            scratch: store.private_folder("scratch")?,
+            _lock: lock,
+        };
+        writer.recover()?;
+        Ok(Some(writer))
+    }
+
+    pub fn is_idle(store: &Store) -> bool {
+        store
+            .lock(WRITE_LOCK, Some(Instant::now()))
+            .is_ok_and(|lock| lock.is_some())
+    }
+
+    /// Applies `changes` to the work tree, the git index and the branch, or to none of them.
+    /// Nothing else is committed, whatever someone has staged.
+    pub fn commit(&self, changes: &[Change], message: &str) -> Result<String> {
+        self.branch()?;
+        let journal = Journal {
+            version: JOURNAL_VERSION,
+            base: self.head()?.map(|commit| commit.id().to_string()),
+            changes: changes.to_vec(),
+        };
+        let file = self.store.private(JOURNAL);
+        let text = serde_json::to_string(&journal)
+            .map_err(std::io::Error::other)
+            .at(&file)?;
+        durable::put(&self.scratch, &file, &text, false)?;
+        let locked =
+            durable::sync(std::slice::from_ref(&file)).and_then(|()| self.lock_git_index());
+        if let Err(error) = locked {
+            remove_if_present(&file)?;
+            return Err(error);
+        }
+        match self.apply(changes, message) {
+            Ok(commit) => {
+                // The commit stands. If tidying fails, the journal has the next run do it.
+                _ = self.finish();
+                Ok(commit.to_string())
+            }
+            Err(error) => {
+                if self.undo(&journal).is_ok() {
+                    _ = self.finish();
+                }
+                Err(error)
+            }
+        }
+    }
+
+    /// Whether `HEAD` holds the file as the work tree has it.
+    pub fn is_committed(&self, path: &str) -> bool {
+        self.repository
+            .status_file(Path::new(path))
+            .is_ok_and(|status| status.is_empty())
+    }
+
+    fn apply(&self, changes: &[Change], message: &str) -> Result<Oid> {
+        let branch = self.branch()?;
+        let parent = self.head()?;
+        let base = parent.as_ref().map(Commit::tree).transpose()?;
+        let mut index = self.copy_git_index(base.as_ref())?;
+        let mut edits = Vec::new();
+        let mut files = Vec::new();
+        for Change {
+            path,
+            before,
+            after,
+        } in changes
+        {
+            if !self.swap(path, before.as_deref(), after.as_deref())? {
+                let message = format!("{path} was changed by something else meanwhile.");
+                return Err(Error::new(Kind::Conflict, message).hint("Try again."));
+            }
+            match after {
+                Some(_) => index.add_path(Path::new(path))?,
+                None => index.remove_path(Path::new(path))?,
+            }
+            let entry = index.get_path(Path::new(path), 0);
+            edits.push((
+                path.as_str(),
+                entry.map(|entry| (entry.id, entry.mode.cast_signed())),
+            ));
+            files.push(self.store.root.join(path));
+        }
+        let mut objects: Vec<Oid> = edits
+            .iter()
+            .filter_map(|(_, entry)| Some(entry.as_ref()?.0))
+            .collect();
+        let tree = match trees::edited(&self.repository, base.as_ref(), &edits, &mut objects)? {
+            Some(tree) => tree,
+            None => self.repository.treebuilder(None)?.write()?,
+        };
+        let tree = self.repository.find_tree(tree)?;
+        let author = self.author()?;
+        let parents: Vec<_> = parent.iter().collect();
+        let commit = self
+            .repository
+            .commit(None, &author, &author, message, &tree, &parents)?;
+        objects.push(commit);
+
+        index.write()?;
+        let common = self.repository.commondir();
+        files.push(self.index_copy());
+        files.extend(
+            objects
+                .iter()
+                .map(Oid::to_string)
+                .map(|hex| common.join("objects").join(&hex[..2]).join(&hex[2..])),
+        );
+        durable::sync(&files)?;
+        // The git index moves first: the Node tool commits whatever it holds, so it must never lag.
+        self.publish_git_index()?;
+        let subject = message.lines().next().unwrap_or_default();
+        match &parent {
+            Some(parent) => {
+                self.repository
+                    .reference_matching(&branch, commit, true, parent.id(), subject)?
+            }
+            None => self.repository.reference(&branch, commit, false, subject)?,
+        };
+        // The commit is visible from here on, so a failed sync cannot be reported as a failed write.
+        _ = durable::sync(&[common.join(branch)]);
+        Ok(commit)
+    }
+
+    /// Makes the file hold `to` if it holds `from`, and says whether it did.
+    fn swap(&self, path: &str, from: Option<&str>, to: Option<&str>) -> Result<bool> {
+        let file = paths::on_disk(&self.store.root, path)?;
+        let now = match fs::read(&file) {
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                None
+            }
+            other => Some(other.at(&file)?),
+        };
+        if now.as_deref() != from.map(str::as_bytes) {
+            return Ok(false);
+        }
+        match to {
+            Some(text) => durable::put(&self.scratch, &file, text, from.is_some())?,
+            None => remove_if_present(&file)?,
+        }
+        Ok(true)
+    }
+
+    fn recover(&self) -> Result<()> {
+        _ = fs::remove_dir_all(&self.scratch);
+        self.store.private_folder("scratch")?;
+        let file = self.store.private(JOURNAL);
+        let bytes = match fs::read(&file) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
+            other => other.at(&file)?,
+        };
+        let value: serde_json::Value = serde_json::from_slice(&bytes).unwrap_or_default();
+        if let Some(found) = value["version"]
+            .as_u64()
+            .filter(|found| *found > JOURNAL_VERSION.into())
+        {
+            return Err(Error::newer_format(&file, found, JOURNAL_VERSION));
+        }
+        // While our lock stood no other commit could be under way, so the branch's lock is ours too.
+        if self.git_index_lock_is_ours()
+            && let Ok(branch) = self.branch()
+        {
+            remove_if_present(&self.repository.commondir().join(branch + ".lock"))?;
+        }
+        self.lock_git_index()?;
+        // A journal that does not parse never reached the disk, and nothing is touched before it has.
+        if let Ok(journal) = serde_json::from_value(value) {
+            self.undo(&journal)?;
+        }
+        self.finish()
+    }
+
+    /// Unless the commit landed, restores each file that nobody has changed since.
+    fn undo(&self, journal: &Journal) -> Result<()> {
+        let head = self.head()?.map(|commit| commit.tree()).transpose()?;
+        let base = journal.base.as_ref().and_then(|id| {
+            self.repository
+                .find_commit(Oid::from_str(id).ok()?)
+                .ok()?
+                .tree()
+                .ok()
+        });
+        let landed = |change: &Change| {
+            blob_at(head.as_ref(), &change.path) != blob_at(base.as_ref(), &change.path)
+        };
+        if journal.changes.iter().any(landed) {
+            return Ok(());
+        }
+        let mut index = self.copy_git_index(head.as_ref())?;
+        let mut committed = Index::new()?;
+        head.iter().try_for_each(|tree| committed.read_tree(tree))?;
+        for change in journal.changes.iter().rev() {
+            if paths::on_disk(&self.store.root, &change.path).is_ok() {
+                self.swap(
+                    &change.path,
+                    change.after.as_deref(),
+                    change.before.as_deref(),
+                )?;
+            }
+            match committed.get_path(Path::new(&change.path), 0) {
+                Some(entry) => index.add(&entry)?,
+                None => index.remove_path(Path::new(&change.path))?,
+            }
+        }
+        index.write()?;
+        self.publish_git_index()?;
+        self.store.distrust_index();
+        Ok(())
+    }
+
+    fn finish(&self) -> Result<()> {
+        remove_if_present(&self.git_file("index.lock"))?;
+        remove_if_present(&self.store.private(JOURNAL))
+    }
+
+    fn git_file(&self, name: &str) -> PathBuf {
+        self.repository.path().join(name)
+    }
+
+    fn git_index_lock_is_ours(&self) -> bool {
+        fs::read(self.git_file("index.lock")).is_ok_and(|held| held == LOCK_MARK.as_bytes())
+    }
+
+    fn lock_git_index(&self) -> Result<()> {
+        if self.git_index_lock_is_ours() {
+            return Ok(());
+        }
+        let lock = self.git_file("index.lock");
+        let until = Instant::now() + GIT_PATIENCE;
+        let mut mark = durable::staged(&self.scratch, LOCK_MARK)?;
+        loop {
+            match mark.persist_noclobber(&lock) {
+                Ok(_) => return Ok(()),
+                Err(taken) if taken.error.kind() != ErrorKind::AlreadyExists => {
+                    return Err(taken.error).at(&lock);
+                }
+                Err(taken) => mark = taken.file,
+            }
+            if Instant::now() >= until {
+                let message = format!(
+                    "Another program holds {}; nothing was written.",
+                    lock.display()
+                );
+                return Err(Error::new(Kind::Git, message)
+                    .hint("If no git command is running in the store, delete that file."));
+            }
+            std::thread::sleep(Duration::from_millis(10));
+        }
+    }
+
+    fn index_copy(&self) -> PathBuf {
+        self.git_file("memhtml-index")
+    }
+
+    /// libgit2 would take `index.lock` itself, and only while writing, so it is given another name
+    /// for the same file. A link keeps the time that tells git which entries it must check again.
+    fn copy_git_index(&self, head: Option<&Tree>) -> Result<Index> {
+        let (real, copy) = (self.git_file("index"), self.index_copy());
+        remove_if_present(&copy)?;
+        remove_if_present(&copy.with_extension("lock"))?;
+        let exists = real.metadata().is_ok_and(|file| file.len() > 0);
+        if exists {
+            fs::hard_link(&real, &copy)
+                .or_else(|_| fs::copy(&real, &copy).map(drop))
+                .at(&copy)?;
+        }
+        let mut index = Index::open(&copy).map_err(|error| {
+            Error::from(error)
+                .hint("Delete .git/index in the store; the next write makes it again.")
+        })?;
+        self.repository.set_index(&mut index)?;
+        if let Some(tree) = head.filter(|_| !exists) {
+            index.read_tree(tree)?;
+        }
+        Ok(index)
+    }
+
+    fn publish_git_index(&self) -> Result<()> {
+        let real = self.git_file("index");
+        fs::rename(self.index_copy(), &real).at(&real)
+    }
+
+    fn head(&self) -> Result<Option<Commit<'_>>> {
+        match self.repository.head() {
+            Err(error) if error.code() == ErrorCode::UnbornBranch => Ok(None),
+            head => Ok(Some(head?.peel_to_commit()?)),
+        }
+    }
+
+    /// The branch that `HEAD` names. A commit made on none, or in mid-rebase, would be dropped later.
+    fn branch(&self) -> Result<String> {
+        if self.repository.state() != RepositoryState::Clean {
+            return Err(Error::new(
+                Kind::Unfinished,
+                "A git merge or rebase is unfinished in the store.",
+            )
+            .hint("Finish or abort it, then try again."));
+        }
+        let head = self.repository.find_reference("HEAD")?;
+        head.symbolic_target()?.map(String::from).ok_or_else(|| {
+            Error::new(Kind::Git, "The store's git repository is not on a branch.")
+                .hint("Run `git switch main` in the store.")
+        })
+    }
+
+    /// The user's git identity if there is one.
+    fn author(&self) -> Result<Signature<'static>> {
+        let config = self.repository.config()?;
+        let setting = |key| config.get_string(key).unwrap_or_default();
+        let now = Time::new(self.store.now().as_second(), 0);
+        let own = Signature::new(&setting("user.name"), &setting("user.email"), &now);
+        Ok(own.or_else(|_| Signature::new("memhtml", "memhtml@localhost", &now))?)
+    }
+}
+
+fn blob_at(tree: Option<&Tree>, path: &str) -> Option<Oid> {
+    Some(tree?.get_path(Path::new(path)).ok()?.id())
+}

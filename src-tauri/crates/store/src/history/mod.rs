@@ -1,0 +1,88 @@
+//! Session history: what was asked and answered, from transcripts and from captured turns.
+//!
+//! It lives in a private database, with credentials removed first. It never enters git, and
+//! automatic recall never reads it.
+
+mod links;
+mod redact;
+mod search;
+mod transcripts;
+mod turns;
+
+use std::time::Duration;
+
+use rusqlite::{Connection, TransactionBehavior};
+
+pub use links::SessionLink;
+pub use redact::redact;
+pub use search::{Session, SessionQuery};
+pub use transcripts::TraceReport;
+pub use turns::Turn;
+
+use crate::error::{At, Kind};
+use crate::{Error, Result, Store};
+
+const FILE: &str = "history.db";
+const VERSION: i64 = 1;
+
+impl Store {
+    /// Removes all history, and returns how many sessions it held.
+    pub fn clear_history(&self) -> Result<u64> {
+        let sessions = self.count_sessions()?;
+        self.change_history(|db| {
+            db.execute_batch("DELETE FROM sessions; DELETE FROM turns; DELETE FROM links; DELETE FROM cleared;
+                DELETE FROM words; INSERT INTO words (words) VALUES ('rebuild'); UPDATE transcripts SET turn = NULL")?;
+            db.execute("INSERT INTO cleared VALUES (?)", [self.now().as_second()])?;
+            Ok(())
+        })?;
+        crate::store::remove_if_present(&self.private(&format!("{FILE}.damaged")))?;
+        Ok(sessions)
+    }
+
+    pub(crate) fn count_sessions(&self) -> Result<u64> {
+        let count = |db: &Connection| {
+            Ok(db.query_row("SELECT count(*) FROM sessions", [], |row| {
+                row.get::<_, u32>(0)
+            })?)
+        };
+        self.read_history(count).map(u64::from)
+    }
+
+    /// Reading creates nothing: with no history the answer is the empty one.
+    fn read_history<T: Default>(&self, read: impl FnMut(&Connection) -> Result<T>) -> Result<T> {
+        if !self.private(FILE).exists() {
+            return Ok(T::default());
+        }
+        self.change_history(read)
+    }
+
+    /// Runs `work` in one transaction. A damaged database is set aside, and a new one started.
+    fn change_history<T>(&self, mut work: impl FnMut(&Connection) -> Result<T>) -> Result<T> {
+        let file = self.private_folder("")?.join(FILE);
+        let mut attempt = || {
+            let mut db = Connection::open(&file)?;
+            db.busy_timeout(Duration::from_secs(5))?;
+            // Deleted text is overwritten, so that clearing and retention really remove it.
+            db.execute_batch("PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL")?;
+            let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            match transaction.pragma_query_value(None, "user_version", |row| row.get(0))? {
+                0 => transaction.execute_batch(&format!(
+                    "{} PRAGMA user_version = {VERSION};",
+                    include_str!("schema.sql")
+                ))?,
+                VERSION => {}
+                other => return Err(Error::newer_format(&file, other, VERSION)),
+            }
+            let value = work(&transaction)?;
+            transaction.commit()?;
+            Ok(value)
+        };
+        match attempt() {
+            Err(error) if error.kind == Kind::Damaged => {
+                std::fs::rename(&file, self.private(&format!("{FILE}.damaged"))).at(&file)?;
+                attempt()
+            }
+            other => other,
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Storing turns, each once, however many hooks and transcripts report it.
+
+use std::path::Path;
+
+use rusqlite::{Connection, OptionalExtension, params};
+
+use super::redact;
+use crate::text::{cut, one_line};
+use crate::{Result, Store, rank, strip_injected, time};
+
+const PROMPT_CHARACTERS: usize = 2000;
+const ANSWER_CHARACTERS: usize = 500;
+const KEPT_SECONDS: i64 = 90 * time::DAY;
+const KEPT_TURNS: i64 = 50_000;
+/// Two reports of one turn come within this many seconds of each other.
+const SAME_TURN_SECONDS: i64 = 600;
+
+/// What a hook knows of a turn. The prompt and the answer may come in separate calls.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Turn<'a> {
+    pub host: &'a str,
+    pub session_id: Option<&'a str>,
+    pub cwd: Option<&'a Path>,
+    pub prompt: Option<&'a str>,
+    pub answer: Option<&'a str>,
+}
+
+pub(super) struct NewTurn<'a> {
+    pub session: i64,
+    pub at: i64,
+    pub prompt: &'a str,
+    pub host: Option<&'a str>,
+    pub line: Option<&'a str>,
+    pub aside: bool,
+}
+
+impl Store {
+    pub fn capture_turn(&self, turn: &Turn) -> Result<()> {
+        let prompt = prompt_excerpt(turn.prompt.unwrap_or_default());
+        let answer = answer_excerpt(turn.answer.unwrap_or_default());
+        if prompt.is_empty() && answer.is_empty() {
+            return Ok(());
+        }
+        let now = self.now().as_second();
+        let unnamed = format!("{}-{}", turn.host, &time::format(self.now())[..10]);
+        let session_id = turn
+            .session_id
+            .filter(|id| !id.is_empty())
+            .unwrap_or(&unnamed);
+        let cwd = turn.cwd.map(Path::to_string_lossy);
+        self.change_history(|db| {
+            let session = session(db, session_id, cwd.as_deref(), None)?;
+            let latest = "SELECT id, prompt, answer, at FROM turns WHERE session = ? AND NOT aside ORDER BY at DESC, id DESC";
+            let latest = db.query_row(latest, [session], |row| {
+                Ok((row.get::<_, i64>(0)?, row.get::<_, String>(1)?, row.get::<_, String>(2)?, row.get::<_, i64>(3)?))
+            });
+            // The answer to the open turn, or the same report again from a second hook.
+            let same = latest.optional()?.filter(|(_, asked, answered, at)| {
+                let is_repeat = *answered == answer && now - at < SAME_TURN_SECONDS;
+                (prompt.is_empty() || prompt == *asked) && (answered.is_empty() || is_repeat)
+            });
+            let id = match same {
+                Some((id, ..)) => id,
+                None => insert(db, &NewTurn { session, at: now, prompt: &prompt, host: Some(turn.host), line: None, aside: false }, now)?,
+            };
+            db.execute("UPDATE turns SET host = coalesce(host, ?) WHERE id = ?", params![turn.host, id])?;
+            if !answer.is_empty() {
+                set_answer(db, id, &answer)?;
+            }
+            expire(db, now)
+        })
+    }
+}
+
+pub(super) fn prompt_excerpt(prompt: &str) -> String {
+    excerpt(&strip_injected(prompt), PROMPT_CHARACTERS)
+}
+
+pub(super) fn answer_excerpt(answer: &str) -> String {
+    excerpt(answer, ANSWER_CHARACTERS)
+}
+
+/// Redacts well past the cut, so that no credential is kept for having lost its end.
+fn excerpt(text: &str, characters: usize) -> String {
+    if text.is_empty() {
+        return String::new();
+    }
+    cut(
+        &one_line(&redact(&text[..text.floor_char_boundary(16 * characters)])),
+        characters,
+    )
+}
+
+/// The row of the session, made if need be. Without a `slug` it gets the one Claude Code would give.
+pub(super) fn session(
+    db: &Connection,
+    session_id: &str,
+    cwd: Option<&str>,
+    slug: Option<&str>,
+) -> Result<i64> {
+    let derived = cwd
+        .unwrap_or_default()
+        .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    let upsert = "INSERT INTO sessions (session_id, slug, cwd) VALUES (?1, ?2, ?3)
+        ON CONFLICT DO UPDATE SET cwd = coalesce(cwd, ?3), slug = iif(slug = '', ?2, slug) RETURNING id";
+    Ok(db
+        .prepare_cached(upsert)?
+        .query_row(params![session_id, slug.unwrap_or(&derived), cwd], |row| {
+            row.get(0)
+        })?)
+}
+
+pub(super) fn insert(db: &Connection, turn: &NewTurn, now: i64) -> Result<i64> {
+    let NewTurn {
+        session,
+        at,
+        prompt,
+        host,
+        line,
+        aside,
+    } = turn;
+    let insert = "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, '', ?, ?, ?)";
+    let id = db
+        .prepare_cached(insert)?
+        .insert(params![session, at, now, prompt, host, line, aside])?;
+    set_words(db, id, prompt)?;
+    Ok(id)
+}
+
+/// Completes a turn, and drops it if another tool has reported the same one: one tool may drive
+/// another, passing the prompt on inside its own.
+pub(super) fn set_answer(db: &Connection, id: i64, answer: &str) -> Result<()> {
+    let update = "UPDATE turns SET answer = ? WHERE id = ? RETURNING prompt";
+    let prompt = db
+        .prepare_cached(update)?
+        .query_row(params![answer, id], |row| row.get::<_, String>(0));
+    let Some(prompt) = prompt.optional()? else {
+        return Ok(());
+    };
+    let twin = "SELECT 1 FROM turns AS this JOIN turns AS other
+        ON other.at BETWEEN this.at - ?2 AND this.at + ?2 AND other.session != this.session
+        WHERE this.id = ?1 AND other.host IS NOT this.host AND other.answer = this.answer
+          AND (instr(this.prompt, other.prompt) OR instr(other.prompt, this.prompt)) AND other.prompt != ''";
+    if db.prepare_cached(twin)?.exists([id, SAME_TURN_SECONDS])? {
+        return remove(db, "id = ?", id);
+    }
+    set_words(db, id, &format!("{prompt}\n{answer}"))
+}
+
+pub(super) fn set_words(db: &Connection, row: i64, text: &str) -> Result<()> {
+    let replace = "INSERT OR REPLACE INTO words (rowid, terms) VALUES (?, ?)";
+    db.prepare_cached(replace)?
+        .execute(params![row, rank::terms_of(text).join(" ")])?;
+    Ok(())
+}
+
+pub(super) fn expire(db: &Connection, now: i64) -> Result<()> {
+    remove(db, "stored < ?", now - KEPT_SECONDS)?;
+    remove(db, "id <= (SELECT max(id) FROM turns) - ?", KEPT_TURNS)
+}
+
+/// Removes the turns that meet `condition`, and any session that is left without one.
+fn remove(db: &Connection, condition: &str, value: i64) -> Result<()> {
+    db.execute(
+        &format!("DELETE FROM words WHERE rowid IN (SELECT id FROM turns WHERE {condition})"),
+        [value],
+    )?;
+    if db.execute(&format!("DELETE FROM turns WHERE {condition}"), [value])? > 0 {
+        let empty =
+            "FROM sessions WHERE NOT EXISTS (SELECT 1 FROM turns WHERE session = sessions.id)";
+        db.execute_batch(&format!(
+            "DELETE FROM words WHERE rowid IN (SELECT -id {empty}); DELETE {empty}"
+        ))?;
+    }
+    Ok(())
+}

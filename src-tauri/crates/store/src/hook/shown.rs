@@ -1,0 +1,77 @@
+//! The memories that a chat has been given: one small file per chat, only ever appended to.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::error::At;
+use crate::index::Entry;
+use crate::store::remove_if_present;
+use crate::text::sha256;
+use crate::{Result, Store, time};
+
+/// The name carries the format version, so that another version's files are never read.
+const FOLDER: &str = "shown-1";
+const KEPT: Duration = Duration::from_secs(30 * time::DAY.unsigned_abs());
+
+pub struct Shown {
+    file: PathBuf,
+    /// Content hashes, so that a memory which has changed is given again.
+    hashes: String,
+}
+
+impl Shown {
+    pub fn load(store: &Store, session_id: &str) -> Self {
+        let file = file(store, session_id);
+        Self {
+            hashes: fs::read_to_string(&file).unwrap_or_default(),
+            file,
+        }
+    }
+
+    pub fn has(&self, entry: &Entry) -> bool {
+        self.hashes.contains(&entry.hash)
+    }
+
+    pub fn add(self, store: &Store, entries: &[&Entry]) -> Result<()> {
+        let open = || {
+            File::options()
+                .create(true)
+                .append(true)
+                .open(&self.file)
+                .at(&self.file)
+        };
+        let mut file = open().or_else(|_| store.private_folder(FOLDER).and_then(|_| open()))?;
+        let lines: String = entries
+            .iter()
+            .flat_map(|entry| [&entry.hash, "\n"])
+            .collect();
+        file.write_all(lines.as_bytes()).at(&self.file)
+    }
+
+    pub fn forget(store: &Store, session_id: &str) -> Result<()> {
+        remove_if_present(&file(store, session_id))
+    }
+
+    pub fn prune(store: &Store) {
+        for chat in fs::read_dir(store.private(FOLDER))
+            .into_iter()
+            .flatten()
+            .flatten()
+        {
+            let age = chat
+                .metadata()
+                .and_then(|file| file.modified())
+                .ok()
+                .and_then(|at| at.elapsed().ok());
+            if age.is_some_and(|age| age > KEPT) {
+                _ = fs::remove_file(chat.path());
+            }
+        }
+    }
+}
+
+fn file(store: &Store, session_id: &str) -> PathBuf {
+    store.private(FOLDER).join(&sha256(session_id)[..32])
+}

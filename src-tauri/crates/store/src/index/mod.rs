@@ -1,0 +1,206 @@
+//! The search index: a SQLite cache of the work tree, which rebuilds itself when it cannot be used.
+
+mod rows;
+mod scan;
+mod scope;
+mod sync;
+
+use std::time::{Duration, Instant};
+
+use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, Row};
+
+pub use rows::{Id, Label, claim_key};
+pub use scope::{Filter, Scope};
+pub use sync::{Freshness, IndexReport, Skipped};
+
+use crate::{Error, MemoryType, Result, Store, TaskStatus};
+
+const FILE: &str = "search.db";
+/// Raise it with any change to the schema or to how text becomes terms.
+const VERSION: i64 = 1;
+const ENTRY: &str =
+    "SELECT id, path, title, gist, type, workspace, confidence, importance, updated, hash,
+    valid_until, superseded_by, task_status, due, terms FROM memories";
+
+pub struct Index {
+    db: Connection,
+}
+
+/// A memory as the index knows it.
+#[derive(Debug, Clone)]
+pub struct Entry {
+    pub id: Id,
+    pub path: String,
+    pub title: String,
+    pub gist: String,
+    pub memory_type: MemoryType,
+    pub workspace: Option<String>,
+    pub confidence: f64,
+    pub importance: u8,
+    pub updated_at: String,
+    pub hash: String,
+    pub valid_until: Option<String>,
+    pub superseded_by: Option<String>,
+    pub task_status: Option<TaskStatus>,
+    pub due: Option<String>,
+    pub terms: String,
+}
+
+impl Index {
+    /// `None` if there is no index of this version.
+    fn open(store: &Store, deadline: Option<Instant>) -> Result<Option<Self>> {
+        let file = store.private(FILE);
+        if !file.exists() {
+            return Ok(None);
+        }
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let index = Self::configure(Connection::open_with_flags(&file, flags)?, deadline)?;
+        match index
+            .db
+            .pragma_query_value(None, "user_version", |row| row.get(0))?
+        {
+            VERSION => Ok(Some(index)),
+            newer if newer > VERSION => Err(Error::newer_format(&file, newer, VERSION)),
+            _ => Ok(None),
+        }
+    }
+
+    /// Replaces whatever is there. The caller holds the index lock.
+    fn create(store: &Store, deadline: Option<Instant>) -> Result<Self> {
+        Self::delete(store)?;
+        let index = Self::configure(Connection::open(store.private(FILE))?, deadline)?;
+        let schema = include_str!("schema.sql");
+        index.db.execute_batch(&format!(
+            "BEGIN; {schema} PRAGMA user_version = {VERSION}; COMMIT;"
+        ))?;
+        Ok(index)
+    }
+
+    fn delete(store: &Store) -> Result<()> {
+        crate::store::remove_if_present(&store.private(FILE))?;
+        crate::store::remove_if_present(&store.private(&format!("{FILE}-journal")))
+    }
+
+    /// A rollback journal, because WAL would have each reader create and delete two files. It is
+    /// never synced: it survives a kill, and what a power cut damages is rebuilt. The small cache
+    /// reuses its pages, which is cheaper for a short process than touching new memory.
+    fn configure(db: Connection, deadline: Option<Instant>) -> Result<Self> {
+        let left = |deadline: Instant| deadline.saturating_duration_since(Instant::now()) / 2;
+        db.busy_timeout(deadline.map_or(Duration::from_secs(60), left))?;
+        db.execute_batch("PRAGMA synchronous = OFF; PRAGMA cache_size = 48")?;
+        db.set_prepared_statement_cache_capacity(32);
+        Ok(Self { db })
+    }
+
+    /// The commit that the index was last complete for. Empty on a branch with no commits.
+    pub fn head(&self) -> Result<Option<String>> {
+        Ok(self
+            .db
+            .query_row("SELECT head FROM state", [], |row| row.get(0))?)
+    }
+
+    /// How many memories there are, and how many terms they hold in all.
+    pub fn size(&self) -> Result<(i64, i64)> {
+        Ok(self
+            .db
+            .query_row("SELECT memories, length FROM state", [], |row| {
+                Ok((row.get(0)?, row.get(1)?))
+            })?)
+    }
+
+    pub fn holders(&self, term: &str) -> Result<u32> {
+        let mut lookup = self
+            .db
+            .prepare_cached("SELECT holders FROM vocabulary WHERE term = ?")?;
+        Ok(lookup
+            .query_row([term], |row| row.get(0))
+            .optional()?
+            .unwrap_or(0))
+    }
+
+    /// Up to `limit` of the memories that hold all of `terms`, the latest indexed first.
+    pub fn postings(&self, terms: &[&str], limit: u32, each: &mut dyn FnMut(Id)) -> Result<()> {
+        let sql = "SELECT rowid FROM postings WHERE postings MATCH ? ORDER BY rowid DESC";
+        let mut statement = self.db.prepare_cached(sql)?;
+        let mut rows = statement.query([format!("\"{}\"", terms.join("\" AND \""))])?;
+        for _ in 0..limit {
+            let Some(row) = rows.next()? else { break };
+            each(Id(row.get(0)?));
+        }
+        Ok(())
+    }
+
+    pub fn entry(&self, id: Id) -> Result<Entry> {
+        Ok(self
+            .db
+            .prepare_cached(&format!("{ENTRY} WHERE id = ?"))?
+            .query_row([id.0], Entry::read)?)
+    }
+
+    pub fn entry_at(&self, path: &str) -> Result<Option<Entry>> {
+        Ok(self.entries("WHERE path = ?", [path])?.pop())
+    }
+
+    /// `clause` is the SQL that follows `FROM memories`.
+    pub fn entries(&self, clause: &str, values: impl Params) -> Result<Vec<Entry>> {
+        self.rows(&format!("{ENTRY} {clause}"), values, Entry::read)
+    }
+
+    /// The memories with this label, the newest first.
+    pub fn labelled(&self, kind: Label, value: &str) -> Result<Vec<Entry>> {
+        let clause = "WHERE id IN (SELECT memory FROM labels WHERE kind = ? AND value = ?) ORDER BY updated DESC, path DESC";
+        self.entries(clause, [kind.as_str(), value])
+    }
+
+    pub fn skipped(&self) -> Result<Vec<Skipped>> {
+        let problems = "SELECT path, problem FROM files WHERE problem IS NOT NULL ORDER BY path";
+        self.rows(problems, [], |row| {
+            Ok(Skipped {
+                path: row.get(0)?,
+                reason: row.get(1)?,
+            })
+        })
+    }
+
+    pub fn rows<T>(
+        &self,
+        sql: &str,
+        values: impl Params,
+        read: impl FnMut(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        Ok(self
+            .db
+            .prepare_cached(sql)?
+            .query_map(values, read)?
+            .collect::<Result<_, _>>()?)
+    }
+
+    pub fn number(&self, sql: &str) -> Result<u64> {
+        Ok(self
+            .db
+            .query_row(sql, [], |row| row.get::<_, i64>(0))?
+            .unsigned_abs())
+    }
+}
+
+impl Entry {
+    fn read(row: &Row) -> rusqlite::Result<Self> {
+        Ok(Self {
+            id: Id(row.get(0)?),
+            path: row.get(1)?,
+            title: row.get(2)?,
+            gist: row.get(3)?,
+            memory_type: row.get(4)?,
+            workspace: row.get(5)?,
+            confidence: row.get(6)?,
+            importance: row.get(7)?,
+            updated_at: row.get(8)?,
+            hash: row.get(9)?,
+            valid_until: row.get(10)?,
+            superseded_by: row.get(11)?,
+            task_status: row.get(12)?,
+            due: row.get(13)?,
+            terms: row.get(14)?,
+        })
+    }
+}

@@ -1,0 +1,368 @@
+//! Writing new memories, one or many to a commit.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use super::edit::{Edit, Loaded, Successor, message};
+use crate::format::{HeadEdit, Memory};
+use crate::git::Writer;
+use crate::index::{Index, Label, claim_key};
+use crate::text::given;
+use crate::{Draft, Error, Provenance, Result, Store, paths};
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Written {
+    pub path: String,
+    pub created: bool,
+    pub deduped: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub existing_path: Option<String>,
+    pub commit_sha: Option<String>,
+    pub content_hash: String,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct BatchOptions {
+    pub continue_on_error: bool,
+    pub detect_conflicts: bool,
+    /// This needs embeddings, so asking only sets `near_duplicates_degraded`.
+    pub detect_near_duplicates: bool,
+    /// Of claims that conflict, keep the latest and archive the stored one.
+    pub last_wins: bool,
+    /// For drafts that carry none of their own.
+    pub provenance: Provenance,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Batch {
+    pub results: Vec<OpResult>,
+    pub summary: BatchSummary,
+    pub commit_sha: Option<String>,
+    pub near_duplicates_degraded: bool,
+}
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct OpResult {
+    pub index: usize,
+    pub ok: bool,
+    pub path: Option<String>,
+    pub deduped: bool,
+    pub existing_path: Option<String>,
+    pub code: Option<&'static str>,
+    pub error: Option<String>,
+    pub skipped: bool,
+    pub conflict: Option<Conflict>,
+    /// Always null: finding them needs embeddings.
+    near_duplicates: (),
+    pub consolidated_into: Option<usize>,
+    pub superseded_path: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Conflict {
+    pub path: Option<String>,
+    pub batch_index: Option<usize>,
+    pub claim: String,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct BatchSummary {
+    pub total: usize,
+    pub written: usize,
+    pub deduped: usize,
+    pub failed: usize,
+    pub skipped: usize,
+    pub consolidated: usize,
+}
+
+/// A draft that renders to a valid file.
+#[derive(Clone)]
+struct Ready {
+    draft: Draft,
+    source: String,
+    memory: Memory,
+}
+
+impl Ready {
+    fn new(store: &Store, draft: Draft) -> Result<Self> {
+        let (source, memory) = draft.render(store.now())?;
+        Ok(Self {
+            draft,
+            source,
+            memory,
+        })
+    }
+
+    fn claim_key(&self) -> Option<String> {
+        claim_key(&self.memory.article.gist).filter(|_| !self.memory.is_task())
+    }
+}
+
+/// New files on their way into one commit.
+struct Additions<'a> {
+    store: &'a Store,
+    edit: Edit<'a>,
+    by_hash: HashMap<String, String>,
+}
+
+impl<'a> Additions<'a> {
+    fn new(store: &'a Store) -> Self {
+        Self {
+            store,
+            edit: Edit::new(store),
+            by_hash: HashMap::new(),
+        }
+    }
+
+    /// The memory's path, and whether it was there already. The inner error is the draft's own fault.
+    fn add(&mut self, index: &Index, ready: &Ready) -> Result<Result<(String, bool)>> {
+        let hash = ready.memory.article.hash();
+        let is_fact = !ready.memory.is_task();
+        if is_fact {
+            let stored = self
+                .store
+                .holding(index, &hash)?
+                .into_iter()
+                .next()
+                .map(|file| file.path);
+            if let Some(path) = stored.or_else(|| self.by_hash.get(&hash).cloned()) {
+                return Ok(Ok((path, true)));
+            }
+        }
+        Ok(self
+            .edit
+            .place(&ready.draft, &ready.memory, None)
+            .map(|path| {
+                self.edit.create(&path, ready.source.clone());
+                if is_fact && !paths::is_archived(&path) {
+                    self.by_hash.insert(hash, path.clone());
+                }
+                (path, false)
+            }))
+    }
+}
+
+impl Store {
+    /// Writes nothing if an active memory has the same content.
+    pub fn write(&self, draft: &Draft) -> Result<Written> {
+        let ready = Ready::new(self, draft.clone())?;
+        let writer = self.begin()?;
+        let (edit, (path, deduped)) = self.with_index(|index| {
+            let mut additions = Additions::new(self);
+            let added = additions.add(index, &ready)??;
+            Ok((additions.edit, added))
+        })?;
+        let commit_sha = edit.commit(
+            &writer,
+            &message("write", &draft.title, &draft.provenance, None),
+        )?;
+        drop(writer);
+        if !deduped {
+            self.link_session(std::slice::from_ref(&path), "wrote", &draft.provenance);
+        }
+        Ok(Written {
+            existing_path: deduped.then(|| path.clone()),
+            path,
+            created: !deduped,
+            deduped,
+            commit_sha,
+            content_hash: ready.memory.article.hash(),
+        })
+    }
+
+    /// One commit for all. A draft that the caller could not build is passed as its error.
+    pub fn write_batch(&self, drafts: Vec<Result<Draft>>, options: &BatchOptions) -> Result<Batch> {
+        let prepare = |draft: Result<Draft>| Ready::new(self, inherit(draft?, &options.provenance));
+        let mut ops: Vec<Result<Ready>> = drafts.into_iter().map(prepare).collect();
+        let merged = if options.last_wins {
+            keep_last(&mut ops)
+        } else {
+            HashMap::new()
+        };
+        let writer = self.begin()?;
+        let (edit, mut results) =
+            self.with_index(|index| self.plan_batch(index, &ops, &merged, options))?;
+
+        let mut commit_sha = None;
+        if !options.continue_on_error && results.iter().any(|result| result.code.is_some()) {
+            for result in results.iter_mut().filter(|result| result.code.is_none()) {
+                *result = OpResult {
+                    index: result.index,
+                    skipped: true,
+                    ..OpResult::default()
+                };
+            }
+        } else {
+            let written = results
+                .iter()
+                .zip(&ops)
+                .filter(|(result, _)| result.was_written());
+            let written: Vec<_> = written
+                .filter_map(|(result, op)| Some((result.path.clone()?, op.as_ref().ok()?)))
+                .collect();
+            let text = match written.as_slice() {
+                [(_, only)] => only.draft.title.clone(),
+                all => format!("{} memories", all.len()),
+            };
+            commit_sha =
+                edit.commit(&writer, &message("batch", &text, &options.provenance, None))?;
+            self.link_sessions(
+                written
+                    .iter()
+                    .map(|(path, ready)| (path.as_str(), &ready.draft.provenance)),
+                "wrote",
+            );
+            if options.last_wins {
+                self.supersede_conflicts(&writer, &mut results)?;
+            }
+        }
+        let count =
+            |test: fn(&OpResult) -> bool| results.iter().filter(|result| test(result)).count();
+        let summary = BatchSummary {
+            total: results.len(),
+            written: count(OpResult::was_written),
+            deduped: count(|result| result.deduped),
+            failed: count(|result| result.code.is_some()),
+            skipped: count(|result| result.skipped),
+            consolidated: count(|result| result.consolidated_into.is_some()),
+        };
+        Ok(Batch {
+            results,
+            summary,
+            commit_sha,
+            near_duplicates_degraded: options.detect_near_duplicates,
+        })
+    }
+
+    fn plan_batch(
+        &self,
+        index: &Index,
+        ops: &[Result<Ready>],
+        merged: &HashMap<usize, usize>,
+        options: &BatchOptions,
+    ) -> Result<(Edit<'_>, Vec<OpResult>)> {
+        let mut additions = Additions::new(self);
+        let mut earlier: HashMap<String, Conflict> = HashMap::new();
+        let mut results = Vec::new();
+        for (at, op) in ops.iter().enumerate() {
+            let mut result = OpResult {
+                index: at,
+                ok: true,
+                ..OpResult::default()
+            };
+            match (op, merged.get(&at)) {
+                (_, Some(into)) => result.consolidated_into = Some(*into),
+                (Err(error), _) => result.fail(error),
+                (Ok(ready), _) => match additions.add(index, ready)? {
+                    Err(error) => result.fail(&error),
+                    Ok((path, deduped)) => {
+                        if let Some(key) = ready
+                            .claim_key()
+                            .filter(|_| options.detect_conflicts && !deduped)
+                        {
+                            let stored = index.labelled(Label::ClaimKey, &key)?.into_iter().next();
+                            let stored = stored.map(|entry| Conflict {
+                                path: Some(entry.path),
+                                batch_index: None,
+                                claim: entry.gist,
+                            });
+                            result.conflict = stored.or_else(|| earlier.get(&key).cloned());
+                            let claim = ready.memory.article.gist.clone();
+                            earlier.entry(key).or_insert(Conflict {
+                                path: None,
+                                batch_index: Some(at),
+                                claim,
+                            });
+                        }
+                        result.existing_path = deduped.then(|| path.clone());
+                        (result.path, result.deduped) = (Some(path), deduped);
+                    }
+                },
+            }
+            results.push(result);
+        }
+        Ok((additions.edit, results))
+    }
+
+    /// A second commit, which archives the stored memories whose claims the new ones replace.
+    fn supersede_conflicts(&self, writer: &Writer, results: &mut [OpResult]) -> Result<()> {
+        let mut edit = Edit::new(self);
+        let mut pairs = Vec::new();
+        for result in results.iter_mut().filter(|result| result.was_written()) {
+            let new = self.load(result.path.as_deref().unwrap_or_default())?;
+            let Some(key) = claim_key(&new.memory.article.gist).filter(|_| !new.memory.is_task())
+            else {
+                continue;
+            };
+            let rivals = self.with_index(|index| index.labelled(Label::ClaimKey, &key))?;
+            let rivals = rivals.iter().filter(|entry| entry.path != new.path);
+            let rivals: Vec<Loaded> = rivals
+                .filter_map(|entry| self.load(&entry.path).ok())
+                .collect();
+            let mut head = HeadEdit::new(&new.source);
+            let valid_from = new.memory.valid_from();
+            for old in &rivals {
+                let successor = Successor {
+                    path: &new.path,
+                    valid_from: Some(valid_from),
+                };
+                let archived = edit.archive(old, HeadEdit::new(&old.source), Some(successor))?;
+                head.set("valid-from", valid_from)
+                    .link("supersedes", &archived);
+                pairs.push(format!("{} supersedes {}", new.path, old.path));
+                result.superseded_path.get_or_insert(archived);
+            }
+            if !rivals.is_empty() {
+                edit.replace(&new, &head)?;
+            }
+        }
+        edit.commit(
+            writer,
+            &crate::git::message("consolidate", &pairs.join(", "), &[]),
+        )
+        .map(drop)
+    }
+}
+
+impl OpResult {
+    fn was_written(&self) -> bool {
+        self.path.is_some() && !self.deduped
+    }
+
+    fn fail(&mut self, error: &Error) {
+        (self.ok, self.code, self.error) = (false, Some(error.code()), Some(error.to_string()));
+    }
+}
+
+fn inherit(mut draft: Draft, shared: &Provenance) -> Draft {
+    let own = &mut draft.provenance;
+    for (own, shared) in [
+        (&mut own.session_id, &shared.session_id),
+        (&mut own.prompt_id, &shared.prompt_id),
+        (&mut own.turn_uuid, &shared.turn_uuid),
+    ] {
+        if given(own).is_none() {
+            own.clone_from(shared);
+        }
+    }
+    draft
+}
+
+/// Gives the first op with each claim key the content of the last, and maps the later ones to it.
+fn keep_last(ops: &mut [Result<Ready>]) -> HashMap<usize, usize> {
+    let mut first_with = HashMap::new();
+    let mut merged = HashMap::new();
+    for at in 0..ops.len() {
+        let Some(key) = ops[at].as_ref().ok().and_then(Ready::claim_key) else {
+            continue;
+        };
+        let first = *first_with.entry(key).or_insert(at);
+        if first != at {
+            ops.swap(first, at);
+            merged.insert(at, first);
+        }
+    }
+    merged
+}

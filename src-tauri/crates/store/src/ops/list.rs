@@ -1,0 +1,194 @@
+//! Listing memories and tasks, a page at a time.
+
+use serde::Serialize;
+
+use crate::index::{Entry, Filter, Index};
+use crate::text::given;
+use crate::{MemoryType, Result, Scope, Store, TaskStatus, time};
+
+const DEFAULT_PAGE: usize = 50;
+const MAX_PAGE: usize = 500;
+
+#[derive(Debug, Clone, Default)]
+pub struct ListQuery {
+    pub scope: Scope,
+    /// One of the four top folders.
+    pub para: Option<String>,
+    pub limit: Option<usize>,
+    pub cursor: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Listing {
+    pub files: Vec<Listed>,
+    pub next_cursor: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Listed {
+    pub path: String,
+    pub title: String,
+    pub memory_type: MemoryType,
+    pub gist: String,
+    pub workspace: Option<String>,
+    pub para: String,
+    pub confidence: f64,
+    pub importance: u8,
+    pub archived: bool,
+    pub updated_at: String,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct TaskQuery {
+    pub status: Option<TaskStatus>,
+    pub workspace: Option<String>,
+    pub due_before: Option<String>,
+    pub include_archived: bool,
+    /// Only the tasks that the Node tool's `sleep` found.
+    pub detected: bool,
+    pub limit: Option<usize>,
+    pub cursor: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TaskListing {
+    pub tasks: Vec<ListedTask>,
+    pub next_cursor: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ListedTask {
+    pub path: String,
+    pub title: String,
+    pub task_status: Option<TaskStatus>,
+    pub due_at: Option<String>,
+    pub workspace: Option<String>,
+    pub archived: bool,
+    pub updated_at: String,
+    /// The open tasks that block it.
+    pub blocked_by: Vec<String>,
+}
+
+impl Store {
+    /// Active memories, tasks included.
+    pub fn count(&self) -> Result<u64> {
+        self.with_index(|index| index.number("SELECT count(*) FROM memories WHERE NOT archived"))
+    }
+
+    /// Active memories, newest first.
+    pub fn recent(&self, offset: usize, limit: usize) -> Result<Vec<Listed>> {
+        let window = [limit, offset].map(|number| i64::try_from(number).unwrap_or(i64::MAX));
+        let clause = "WHERE NOT archived ORDER BY updated DESC, id DESC LIMIT ? OFFSET ?";
+        Ok(self
+            .with_index(|index| index.entries(clause, window))?
+            .into_iter()
+            .map(Listed::new)
+            .collect())
+    }
+
+    /// By path.
+    pub fn list(&self, query: &ListQuery) -> Result<Listing> {
+        let para = given(&query.para);
+        let include_archived = query.scope.include_archived || para == Some("archive");
+        let mut filter = Scope {
+            include_archived,
+            ..query.scope.clone()
+        }
+        .filter()?;
+        if let Some(para) = para {
+            filter.and("instr(path, ?) = 1", [format!("{para}/")]);
+        }
+        filter.after(&query.cursor);
+        let (entries, next_cursor) = self.with_index(|index| filter.page(index, query.limit))?;
+        Ok(Listing {
+            files: entries.into_iter().map(Listed::new).collect(),
+            next_cursor,
+        })
+    }
+
+    pub fn tasks(&self, query: &TaskQuery) -> Result<TaskListing> {
+        let scope = Scope {
+            types: vec![MemoryType::Task],
+            workspace: query.workspace.clone(),
+            // Finishing a task archives it.
+            include_archived: query.include_archived || query.status == Some(TaskStatus::Done),
+            ..Scope::default()
+        };
+        let mut filter = scope.filter()?;
+        if let Some(status) = query.status {
+            filter.and("task_status = ?", [status.as_str()]);
+        }
+        if let Some(before) = given(&query.due_before) {
+            filter.and(
+                "datetime(due) < datetime(?)",
+                [time::argument("due-before", before)?],
+            );
+        }
+        if query.detected {
+            filter.and("path GLOB ?", ["*/det-*.html"]);
+        }
+        filter.after(&query.cursor);
+        self.with_index(|index| {
+            let (entries, next_cursor) = filter.page(index, query.limit)?;
+            let tasks = entries
+                .into_iter()
+                .map(|entry| ListedTask::new(index, entry))
+                .collect::<Result<_>>()?;
+            Ok(TaskListing { tasks, next_cursor })
+        })
+    }
+}
+
+impl Filter {
+    fn after(&mut self, cursor: &Option<String>) {
+        if let Some(cursor) = given(cursor) {
+            self.and("path > ?", [cursor]);
+        }
+    }
+
+    fn page(&self, index: &Index, limit: Option<usize>) -> Result<(Vec<Entry>, Option<String>)> {
+        let limit = limit.unwrap_or(DEFAULT_PAGE).clamp(1, MAX_PAGE);
+        let mut entries = self.entries(index, limit + 1)?;
+        let next_cursor = (entries.len() > limit).then(|| entries[limit - 1].path.clone());
+        entries.truncate(limit);
+        Ok((entries, next_cursor))
+    }
+}
+
+impl Listed {
+    fn new(entry: Entry) -> Self {
+        Self {
+            para: entry.path.split('/').next().unwrap_or_default().into(),
+            archived: entry.id.is_archived(),
+            path: entry.path,
+            title: entry.title,
+            memory_type: entry.memory_type,
+            gist: entry.gist,
+            workspace: entry.workspace,
+            confidence: entry.confidence,
+            importance: entry.importance,
+            updated_at: entry.updated_at,
+        }
+    }
+}
+
+impl ListedTask {
+    fn new(index: &Index, entry: Entry) -> Result<Self> {
+        let blockers = "SELECT path FROM links JOIN memories ON id = source
+            WHERE target = ? AND rel = 'blocks' AND NOT archived ORDER BY path";
+        Ok(Self {
+            blocked_by: index.rows(blockers, [&entry.path], |row| row.get(0))?,
+            archived: entry.id.is_archived(),
+            path: entry.path,
+            title: entry.title,
+            task_status: entry.task_status,
+            due_at: entry.due,
+            workspace: entry.workspace,
+            updated_at: entry.updated_at,
+        })
+    }
+}

@@ -1,0 +1,10 @@
+//! What the command line, the MCP server and the window ask of a store.
+
+pub mod batch;
+mod edit;
+pub mod graph;
+pub mod list;
+pub mod read;
+pub mod revise;
+pub mod search;
+pub mod status;

@@ -1,0 +1,250 @@
+//! Changing memories that exist: correct, archive, link, and a task's status.
+
+use serde::Serialize;
+
+use super::edit::{Edit, Loaded, Successor, message};
+use crate::format::{CORRECTION_REASON, HeadEdit};
+use crate::text::{given, one_line};
+use crate::{
+    Draft, Error, MEMORY_RELS, MemoryType, Provenance, Result, Store, TASK_RELS, TaskStatus, Text,
+    git, paths,
+};
+
+#[derive(Debug, Clone)]
+pub struct Correction {
+    pub title: String,
+    pub text: Text,
+    /// The old memory's, unless given.
+    pub memory_type: Option<MemoryType>,
+    pub reason: Option<String>,
+    pub provenance: Provenance,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Corrected {
+    pub path: String,
+    pub archived_path: String,
+    pub commit_sha: Option<String>,
+    pub content_hash: String,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Archived {
+    pub path: String,
+    pub archive_path: String,
+    pub commit_sha: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Linked {
+    /// `None` when the link was there already.
+    pub commit_sha: Option<String>,
+    pub src_path: String,
+    pub dst_path: String,
+    pub rel: String,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TaskUpdated {
+    pub path: String,
+    pub task_status: TaskStatus,
+    pub archived: bool,
+    pub archive_path: Option<String>,
+    pub commit_sha: Option<String>,
+    pub unchanged: bool,
+}
+
+impl Store {
+    /// Archives `target` and writes its replacement, which keeps its place, tags, entities and
+    /// importance. If another memory says the new thing already, that one is the replacement.
+    pub fn correct(&self, target: &str, correction: &Correction) -> Result<Corrected> {
+        let writer = self.begin()?;
+        let old = self.load(target)?;
+        let draft = correction.draft(&old);
+        let (source, memory) = draft.render(self.now())?;
+        let hash = memory.article.hash();
+        let equals = self.with_index(|index| self.holding(index, &hash))?;
+        let equal = equals
+            .into_iter()
+            .find(|file| file.path != old.path && !memory.is_task());
+
+        let mut edit = Edit::new(self);
+        let keeps_type = draft.memory_type == old.memory.metas.memory_type;
+        let path = match &equal {
+            Some(file) => file.path.clone(),
+            None => edit.place(
+                &draft,
+                &memory,
+                keeps_type.then_some(paths::split(&old.path).0),
+            )?,
+        };
+        let successor = Successor {
+            path: &path,
+            valid_from: Some(memory.valid_from()),
+        };
+        let archived_path = edit.archive(&old, HeadEdit::new(&old.source), Some(successor))?;
+        let mut head = HeadEdit::new(equal.as_ref().map_or(&source, |file| &file.source));
+        head.link("supersedes", &archived_path);
+        let reason = given(&correction.reason);
+        if let Some(reason) = reason {
+            head.note(CORRECTION_REASON, &one_line(reason));
+        }
+        match &equal {
+            Some(file) => edit.replace(file, &head)?,
+            None => {
+                head.set("valid-from", memory.valid_from());
+                for alias in &old.memory.aliases {
+                    head.set("alias", alias);
+                }
+                edit.create(&path, head.finish(&path)?);
+            }
+        }
+        let commit_sha = edit.commit(
+            &writer,
+            &message("correct", &draft.title, &draft.provenance, reason),
+        )?;
+        self.link_session(std::slice::from_ref(&path), "corrected", &draft.provenance);
+        Ok(Corrected {
+            path,
+            archived_path,
+            commit_sha,
+            content_hash: hash,
+        })
+    }
+
+    pub fn archive(&self, path: &str, reason: &str) -> Result<Archived> {
+        // Duplicates are not mended first, since this call may be someone's own choice among them.
+        let writer = git::Writer::lock(self)?;
+        let old = self.load(path)?;
+        let mut edit = Edit::new(self);
+        let archive_path = edit.archive(&old, HeadEdit::new(&old.source), None)?;
+        let commit_sha = edit.commit(&writer, &archive_message(&old.path, reason))?;
+        Ok(Archived {
+            path: old.path,
+            archive_path,
+            commit_sha,
+        })
+    }
+
+    pub fn link(&self, source: &str, rel: &str, target: &str) -> Result<Linked> {
+        let is_task_rel = TASK_RELS.contains(&rel);
+        if !is_task_rel && !MEMORY_RELS.contains(&rel) {
+            let known = [MEMORY_RELS, TASK_RELS].concat().join(", ");
+            return Err(Error::invalid(format!(
+                "{rel:?} is not a kind of link; use one of {known}."
+            )));
+        }
+        let writer = git::Writer::lock(self)?;
+        let (source, target) = (self.load(source)?, self.load(target)?);
+        if source.path == target.path {
+            return Err(Error::invalid("A memory cannot be linked to itself."));
+        }
+        if let Some(odd) = [&source, &target]
+            .into_iter()
+            .find(|end| end.memory.is_task() != is_task_rel)
+        {
+            let (joins, is) = if is_task_rel {
+                ("tasks", "is not")
+            } else {
+                ("memories", "is")
+            };
+            return Err(Error::invalid(format!(
+                "{rel} joins two {joins}, and {} {is} a task.",
+                odd.path
+            )));
+        }
+        let mut edit = Edit::new(self);
+        if !source
+            .memory
+            .links
+            .iter()
+            .any(|link| link.rel == rel && link.href[1..] == target.path)
+        {
+            edit.replace(
+                &source,
+                HeadEdit::new(&source.source).link(rel, &target.path),
+            )?;
+        }
+        let text = format!("{rel} {} -> {}", source.path, target.path);
+        let commit_sha = edit.commit(&writer, &git::message("link", &text, &[]))?;
+        Ok(Linked {
+            commit_sha,
+            src_path: source.path,
+            dst_path: target.path,
+            rel: rel.into(),
+        })
+    }
+
+    /// `Done` also archives the task.
+    pub fn set_task_status(
+        &self,
+        path: &str,
+        status: TaskStatus,
+        reason: Option<&str>,
+    ) -> Result<TaskUpdated> {
+        let writer = git::Writer::lock(self)?;
+        let task = self.load(path)?;
+        if !task.memory.is_task() {
+            return Err(Error::invalid(format!("{} is not a task.", task.path)));
+        }
+        let was_archived = paths::is_archived(&task.path);
+        let mut edit = Edit::new(self);
+        let mut head = HeadEdit::new(&task.source);
+        head.set("task-status", status.as_str())
+            .set("updated", &edit.now);
+        let mut archive_path = None;
+        let mut text = message(
+            "task",
+            &format!("{} {}", status.as_str(), task.path),
+            &Provenance::default(),
+            reason,
+        );
+        if status == TaskStatus::Done && !was_archived {
+            archive_path = Some(edit.archive(&task, head, None)?);
+            text = archive_message(&task.path, reason.unwrap_or("done"));
+        } else if task.memory.metas.task_status != Some(status) {
+            edit.replace(&task, &head)?;
+        }
+        let commit_sha = edit.commit(&writer, &text)?;
+        Ok(TaskUpdated {
+            path: task.path,
+            task_status: status,
+            archived: was_archived || archive_path.is_some(),
+            archive_path,
+            unchanged: commit_sha.is_none(),
+            commit_sha,
+        })
+    }
+}
+
+impl Correction {
+    fn draft(&self, old: &Loaded) -> Draft {
+        let metas = &old.memory.metas;
+        let memory_type = self.memory_type.unwrap_or(metas.memory_type);
+        let is_task = memory_type == MemoryType::Task;
+        Draft {
+            workspace: paths::workspace(&old.path).map(String::from),
+            tags: old.memory.tags.clone(),
+            entities: old.memory.entities.clone(),
+            importance: metas.importance.map(i64::from),
+            provenance: self.provenance.clone(),
+            task_status: metas.task_status.filter(|_| is_task),
+            due: metas.due_at.clone().filter(|_| is_task),
+            ..Draft::new(&self.title, memory_type, self.text.clone())
+        }
+    }
+}
+
+/// The subject may be cut short, so the reason also stands whole below it.
+fn archive_message(path: &str, reason: &str) -> String {
+    message(
+        "archive",
+        &format!("{path} — {reason}"),
+        &Provenance::default(),
+        Some(reason),
+    )
+}

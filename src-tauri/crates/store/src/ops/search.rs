@@ -1,0 +1,269 @@
+//! Explicit search and recall. Unlike automatic recall they have no floor: one matching term will do.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::Serialize;
+
+use crate::format::Memory;
+use crate::index::{Entry, Filter, Id, Index};
+use crate::rank::{self, Effort, Query};
+use crate::text::{cut, given};
+use crate::{MemoryType, Result, Scope, Store};
+
+const MAX_HITS: usize = 500;
+const PACK_HITS: usize = 30;
+const ARC_BUDGET: usize = 9000;
+/// So that one busy entity does not fill a pack.
+const BODIES_PER_ENTITY: usize = 2;
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Hits {
+    pub hits: Vec<Hit>,
+    pub entity_scope: Option<String>,
+    /// A filter was given and nothing matched. Only then are the next two filled in.
+    pub scope_empty: bool,
+    pub archived_matches: usize,
+    pub archived: Vec<ArchivedMatch>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Hit {
+    pub path: String,
+    pub title: String,
+    pub gist: String,
+    pub memory_type: MemoryType,
+    /// As a share of the best hit's.
+    pub score: f64,
+    pub confidence: f64,
+    pub updated_at: String,
+    pub snippet: String,
+    pub entities: Vec<String>,
+    pub superseded_by: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ArchivedMatch {
+    pub path: String,
+    pub superseded_by: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Pack {
+    pub arcs: PackSection,
+    pub memories: PackSection,
+    pub spent_chars: usize,
+    pub truncated: bool,
+}
+
+#[derive(Debug, Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PackSection {
+    pub disclosed: Vec<PackEntry>,
+    /// What did not fit, without a body.
+    pub index_lines: Vec<PackEntry>,
+    pub spent_chars: usize,
+    pub truncated: bool,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PackEntry {
+    pub path: String,
+    pub title: String,
+    pub gist: String,
+    pub memory_type: MemoryType,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub body: Option<String>,
+}
+
+struct Found {
+    entry: Entry,
+    score: f64,
+    memory: Memory,
+}
+
+impl Store {
+    pub fn search(&self, query: &str, scope: &Scope, limit: usize) -> Result<Hits> {
+        let limit = limit.clamp(1, MAX_HITS);
+        self.with_index(|index| {
+            let found = self.find(index, query, scope, limit)?;
+            let scope_empty = found.is_empty() && scope.narrows();
+            let mut archived = Vec::new();
+            if scope_empty {
+                let mut filter = Scope {
+                    include_archived: true,
+                    ..scope.clone()
+                }
+                .filter()?;
+                filter.and("archived", [""; 0]);
+                archived = filter.entries(index, i32::MAX as usize)?;
+            }
+            let best = found.first().map_or(1.0, |best| best.score);
+            let brief = |entry: Entry| ArchivedMatch {
+                path: entry.path,
+                superseded_by: entry.superseded_by,
+            };
+            Ok(Hits {
+                hits: found
+                    .into_iter()
+                    .map(|found| found.into_hit(best))
+                    .collect(),
+                entity_scope: given(&scope.entity).map(String::from),
+                scope_empty,
+                archived_matches: archived.len(),
+                archived: archived.into_iter().take(limit).map(brief).collect(),
+            })
+        })
+    }
+
+    /// The best matches, with as many of their bodies as `budget` characters hold.
+    pub fn recall(&self, query: &str, scope: &Scope, budget: usize) -> Result<Pack> {
+        let found = self.with_index(|index| self.find(index, query, scope, PACK_HITS))?;
+        let (arcs, memories) = found
+            .into_iter()
+            .partition(|found| found.entry.memory_type == MemoryType::Arc);
+        let (arcs, memories) = (
+            PackSection::fill(arcs, ARC_BUDGET.min(budget)),
+            PackSection::fill(memories, budget),
+        );
+        Ok(Pack {
+            spent_chars: arcs.spent_chars + memories.spent_chars,
+            truncated: arcs.truncated || memories.truncated,
+            arcs,
+            memories,
+        })
+    }
+
+    fn find(&self, index: &Index, text: &str, scope: &Scope, limit: usize) -> Result<Vec<Found>> {
+        let mut filter = scope.filter()?;
+        if scope.types.is_empty() {
+            filter.and("type != 'task'", [""; 0]);
+        }
+        let query = Query::new(index, text)?;
+        let ranked: Vec<(Entry, f64)> = if query.terms.is_empty() {
+            literal_matches(index, text, filter, limit)?
+        } else {
+            let is_plain =
+                !scope.narrows() && !scope.include_archived && given(&scope.as_of).is_none();
+            let allowed = if is_plain {
+                None
+            } else {
+                Some(filter.ids(index)?)
+            };
+            let admits = |id: Id| {
+                allowed
+                    .as_ref()
+                    .map_or(id.is_active_fact(), |ids| ids.contains(&id))
+            };
+            let mut candidates = rank::rank(index, &query, Effort::search(limit), &admits)?;
+            rank::reorder(self, &mut candidates, &[]);
+            candidates
+                .into_iter()
+                .map(|candidate| (candidate.entry, candidate.score))
+                .collect()
+        };
+        let mut seen = HashSet::new();
+        let distinct = ranked
+            .into_iter()
+            .filter(|(entry, _)| !entry.id.is_active_fact() || seen.insert(entry.hash.clone()));
+        let read = |(entry, score): (Entry, f64)| {
+            Some(Found {
+                memory: self.load(&entry.path).ok()?.memory,
+                entry,
+                score,
+            })
+        };
+        Ok(distinct.filter_map(read).take(limit).collect())
+    }
+}
+
+/// A query of only stop words or signs, such as "The Who", is looked for as it stands.
+fn literal_matches(
+    index: &Index,
+    text: &str,
+    mut filter: Filter,
+    limit: usize,
+) -> Result<Vec<(Entry, f64)>> {
+    let words = text.trim().trim_matches(['"', '*']);
+    if !words.is_empty() {
+        filter.and(
+            "instr(lower(' ' || title || ' ' || rtrim(gist, '.') || ' '), lower(?))",
+            [format!(" {words} ")],
+        );
+    }
+    Ok(filter
+        .entries(index, limit)?
+        .into_iter()
+        .map(|entry| (entry, 1.0))
+        .collect())
+}
+
+impl Found {
+    fn into_hit(self, best: f64) -> Hit {
+        let Self {
+            entry,
+            score,
+            memory,
+        } = self;
+        Hit {
+            snippet: cut(&memory.article.text, 700),
+            entities: memory.typed_entities(),
+            path: entry.path,
+            title: memory.title,
+            gist: memory.article.gist,
+            memory_type: entry.memory_type,
+            score: (1e4 * score / best).round() / 1e4,
+            confidence: entry.confidence,
+            updated_at: entry.updated_at,
+            superseded_by: entry.superseded_by,
+        }
+    }
+}
+
+impl PackSection {
+    fn fill(found: Vec<Found>, budget: usize) -> Self {
+        let mut section = Self::default();
+        let mut bodies: HashMap<String, usize> = HashMap::new();
+        for Found { entry, memory, .. } in found {
+            let names = memory.typed_entities();
+            let article = memory.article;
+            let facets = article
+                .facets
+                .iter()
+                .map(|(name, value)| format!("{name}: {value}"));
+            let lines = [article.gist]
+                .into_iter()
+                .chain(article.summaries)
+                .chain(facets)
+                .chain(article.citations);
+            let body = lines.collect::<Vec<_>>().join("\n");
+            let cost = body.encode_utf16().count();
+            let mut line = PackEntry {
+                path: entry.path,
+                title: entry.title,
+                gist: entry.gist,
+                memory_type: entry.memory_type,
+                body: None,
+            };
+            let is_crowded = names
+                .iter()
+                .any(|name| bodies.get(name) >= Some(&BODIES_PER_ENTITY));
+            if is_crowded || section.spent_chars + cost > budget {
+                section.truncated = true;
+                section.index_lines.push(line);
+                continue;
+            }
+            for name in names {
+                *bodies.entry(name).or_default() += 1;
+            }
+            section.spent_chars += cost;
+            line.body = Some(body);
+            section.disclosed.push(line);
+        }
+        section
+    }
+}

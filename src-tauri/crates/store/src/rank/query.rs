@@ -1,0 +1,197 @@
+//! A prompt as weighted terms, grouped into the passages that it is made of.
+
+use std::collections::{HashMap, HashSet};
+
+use super::lexicon::{self, Class};
+use super::terms::{Form, scan};
+use crate::Result;
+use crate::index::Index;
+
+/// Of a longer prompt, these ends are read as sentences. People ask before or after a paste.
+const END_BYTES: usize = 1500;
+/// From the paste between the ends: so many distinct lines, holding so many distinct terms.
+const MAX_PASTED_BYTES: usize = 96 << 10;
+const MAX_LOOKUPS: usize = 4000;
+/// Counted as if the store held this many more memories, so that a small one gives sane weights.
+const UNSEEN_MEMORIES: f64 = 30.0;
+
+#[derive(Debug)]
+pub struct Term {
+    pub text: String,
+    /// How many memories hold it.
+    pub holders: u32,
+    pub class: Class,
+    /// Its part in a memory's score.
+    pub weight: f64,
+    /// How many independent words a match on it amounts to.
+    pub evidence: f64,
+    /// Capitalized where the sentence does not call for it.
+    pub is_name: bool,
+    pub(super) form: Form,
+}
+
+#[derive(Debug)]
+pub struct Passage {
+    pub terms: Vec<usize>,
+    /// From the middle of a long paste, and so not the user's own words.
+    pub pasted: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Query {
+    pub terms: Vec<Term>,
+    pub passages: Vec<Passage>,
+    pub(super) positions: HashMap<String, usize>,
+    /// Terms that stand next to each other.
+    pub(super) neighbours: HashSet<(usize, usize)>,
+    pub(super) memories: f64,
+    pub(super) average_length: f64,
+    pub(super) asks_when: bool,
+}
+
+impl Query {
+    pub fn new(index: &Index, text: &str) -> Result<Self> {
+        let (memories, total_length) = index.size()?;
+        let mut query = Self {
+            memories: memories as f64,
+            average_length: total_length.max(1) as f64 / memories.max(1) as f64,
+            asks_when: asks_when(text),
+            ..Self::default()
+        };
+        let (head, paste, tail) = split_paste(text);
+        for sentence in sentences(head).chain(sentences(tail)) {
+            query.add_passage(sentence, false);
+        }
+        let mut seen = HashSet::new();
+        let mut room = MAX_PASTED_BYTES;
+        for line in sentences(paste).filter(|line| seen.insert(shape(line))) {
+            if room == 0 || query.terms.len() >= MAX_LOOKUPS {
+                break;
+            }
+            let line = &line[..line.floor_char_boundary(room.min(END_BYTES))];
+            room = room.saturating_sub(line.len().max(4));
+            query.add_passage(line, true);
+        }
+        for term in &mut query.terms {
+            term.holders = index.holders(&term.text)?;
+            term.weigh(query.memories);
+        }
+        Ok(query)
+    }
+
+    fn add_passage(&mut self, text: &str, pasted: bool) {
+        let mut terms: Vec<usize> = Vec::new();
+        let mut previous = None;
+        let opening = text
+            .split_whitespace()
+            .next()
+            .map(super::terms_of)
+            .unwrap_or_default();
+        let is_shouted = !text.contains(char::is_lowercase);
+        scan(text, &mut |text, form| {
+            let is_name =
+                form == Form::Word { capitalized: true } && !is_shouted && !opening.contains(&text);
+            let at = *self.positions.entry(text).or_insert_with_key(|text| {
+                self.terms.push(Term::new(text, form));
+                self.terms.len() - 1
+            });
+            self.terms[at].is_name |= is_name;
+            if matches!(form, Form::Word { .. }) {
+                self.terms[at].form = form;
+            }
+            self.neighbours
+                .extend(previous.replace(at).map(|before| (before, at)));
+            if !terms.contains(&at) {
+                terms.push(at);
+            }
+        });
+        if !terms.is_empty() {
+            self.passages.push(Passage { terms, pasted });
+        }
+    }
+}
+
+impl Term {
+    fn new(text: &str, form: Form) -> Self {
+        Self {
+            text: text.into(),
+            holders: 0,
+            class: Class::Light,
+            weight: 0.0,
+            evidence: 0.0,
+            is_name: false,
+            form,
+        }
+    }
+
+    fn weigh(&mut self, memories: f64) {
+        self.class = match (self.form, lexicon::class(&self.text)) {
+            (Form::Fragment, _) => Class::Light,
+            (Form::Pair, _) => Class::Common,
+            // Will, May and Go.
+            (_, Class::Light) if self.is_name => Class::Common,
+            (_, class) => class,
+        };
+        let (share, evidence) = match self.form {
+            Form::Word { .. } | Form::Fragment => (1.0, 1.0),
+            // No memory holds it, so it is probably spelled apart, or straddles two words.
+            Form::Identifier | Form::Pair if self.holders == 0 => (0.3, 0.0),
+            Form::Identifier => (1.0, 1.0),
+            Form::Part { of } => (1.0 / (of as f64).sqrt(), 1.5 / of as f64),
+            Form::Pair => (1.0, 0.7),
+        };
+        let (prior, counts) = match self.class {
+            Class::Light => (0.35, 0.0),
+            Class::Common => (0.9, 1.0),
+            Class::Rare => (1.0, 1.0),
+        };
+        let rarity = ((memories + UNSEEN_MEMORIES) / (f64::from(self.holders.max(1)) + 0.5)).ln();
+        // The person whom half the store is about is still the one who was asked about.
+        let least = if self.is_name { 1.5 } else { 0.2 };
+        self.weight = share * prior * rarity.max(least);
+        self.evidence = evidence * counts;
+    }
+}
+
+fn asks_when(text: &str) -> bool {
+    let start = text[..text.floor_char_boundary(40)]
+        .trim_start()
+        .to_lowercase();
+    let openings = [
+        "when ",
+        "how long ",
+        "what date",
+        "what day",
+        "what year",
+        "what month",
+        "which year",
+        "which month",
+    ];
+    openings.iter().any(|opening| start.starts_with(opening))
+}
+
+fn split_paste(text: &str) -> (&str, &str, &str) {
+    if text.len() <= 2 * END_BYTES {
+        return (text, "", "");
+    }
+    let (head, rest) = text.split_at(text.floor_char_boundary(END_BYTES));
+    let (paste, tail) = rest.split_at(rest.floor_char_boundary(rest.len() - END_BYTES));
+    (head, paste, tail)
+}
+
+/// Log lines that differ only in their numbers say the same thing.
+fn shape(line: &str) -> u64 {
+    let letters = line.bytes().filter(|byte| !byte.is_ascii_digit());
+    letters.fold(0, |hash: u64, byte| {
+        hash.wrapping_mul(0x0100_0000_01b3) ^ u64::from(byte)
+    })
+}
+
+fn sentences(text: &str) -> impl Iterator<Item = &str> {
+    let mut after_stop = false;
+    text.split(move |c: char| {
+        let ends = matches!(c, '\n' | '。' | '？' | '！') || (after_stop && c == ' ');
+        after_stop = matches!(c, '.' | '?' | '!');
+        ends
+    })
+}

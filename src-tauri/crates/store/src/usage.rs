@@ -1,0 +1,185 @@
+//! How often each memory was used and whether it helped, in the `state.db` shared with the Node tool.
+
+use std::time::Duration;
+
+use rusqlite::{Connection, OpenFlags, OptionalExtension, TransactionBehavior, params};
+use serde::Serialize;
+
+use crate::format::words;
+use crate::{Error, Provenance, Result, Store, paths, time};
+
+const FILE: &str = ".memhtml/state.db";
+/// A signal repeated within this many seconds counts once.
+const COOL_DOWN: i64 = 900;
+
+/// The Node tool crashes on a table that lacks its migration row, so each comes with its tables.
+const FIRST_MIGRATION: &str = "S0001_access.sql";
+const FIRST_TABLES: &str = "
+    CREATE TABLE access (
+      path TEXT PRIMARY KEY,
+      access_count INTEGER NOT NULL DEFAULT 0 CHECK (access_count >= 0),
+      reinforcement_count INTEGER NOT NULL DEFAULT 0 CHECK (reinforcement_count >= 0),
+      outcome_score REAL NOT NULL DEFAULT 0.0 CHECK (outcome_score BETWEEN -1 AND 1),
+      last_accessed_at TEXT, last_reinforced_at TEXT, updated_at TEXT NOT NULL);
+    CREATE INDEX access_last ON access (last_accessed_at);
+    CREATE TABLE edge_corroboration (
+      src_path TEXT NOT NULL, rel TEXT NOT NULL, dst_path TEXT NOT NULL,
+      detections INTEGER NOT NULL DEFAULT 1, confirmed INTEGER NOT NULL DEFAULT 0,
+      promoted INTEGER NOT NULL DEFAULT 0, updated_at TEXT NOT NULL,
+      PRIMARY KEY (src_path, rel, dst_path));";
+
+words!(
+    Signal,
+    "signal",
+    Positive = "positive",
+    Negative = "negative",
+    Neutral = "neutral"
+);
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Reinforced {
+    pub bumped: Vec<String>,
+    pub cooled_down: Vec<String>,
+    pub signal: Signal,
+}
+
+/// For ranking, which goes on without it if it is missing, busy or damaged.
+pub(crate) struct Usage(Option<Connection>);
+
+impl Usage {
+    pub fn open(store: &Store) -> Self {
+        let open = || -> rusqlite::Result<Connection> {
+            let db = Connection::open_with_flags(
+                store.root.join(FILE),
+                OpenFlags::SQLITE_OPEN_READ_ONLY,
+            )?;
+            db.busy_timeout(Duration::ZERO)?;
+            db.execute_batch("BEGIN; SELECT 1 FROM access LIMIT 0")?;
+            Ok(db)
+        };
+        Self(open().ok())
+    }
+
+    /// The number of uses, and the outcome from -1 to 1.
+    pub fn of(&self, path: &str) -> (u32, f64) {
+        let find = |db: &Connection| {
+            let mut lookup = db
+                .prepare_cached("SELECT access_count, outcome_score FROM access WHERE path = ?")
+                .ok()?;
+            lookup
+                .query_row([path], |row| {
+                    Ok((row.get(0)?, row.get::<_, f64>(1)?.clamp(-1.0, 1.0)))
+                })
+                .ok()
+        };
+        self.0.as_ref().and_then(find).unwrap_or_default()
+    }
+}
+
+impl Store {
+    pub fn reinforce(
+        &self,
+        typed: &[String],
+        signal: Signal,
+        from: &Provenance,
+    ) -> Result<Reinforced> {
+        let mut paths: Vec<String> = Vec::new();
+        for typed in typed {
+            let path = paths::argument(&self.root, typed)?;
+            if !paths::on_disk(&self.root, &path)?.is_file() {
+                return Err(Error::not_found(&path));
+            }
+            if !paths.contains(&path) {
+                paths.push(path);
+            }
+        }
+        let report = self.record_use(&paths, signal).map_err(|error| {
+            error.hint(format!(
+                "If {FILE} is damaged, delete it. It holds only counts of use."
+            ))
+        })?;
+        self.link_session(&report.bumped, "reinforced", from);
+        Ok(report)
+    }
+
+    pub(crate) fn has_usage(&self) -> bool {
+        self.root.join(FILE).exists()
+    }
+
+    pub(crate) fn record_use(&self, paths: &[String], signal: Signal) -> Result<Reinforced> {
+        let now = time::format(self.now());
+        let (value, verdict_at) = match signal {
+            Signal::Positive => (1, Some(&now)),
+            Signal::Negative => (-1, Some(&now)),
+            Signal::Neutral => (0, None),
+        };
+        let mut db = self.open_usage()?;
+        let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        migrate(&transaction, &now)?;
+        let mut report = Reinforced {
+            bumped: Vec::new(),
+            cooled_down: Vec::new(),
+            signal,
+        };
+        for path in paths {
+            // A verdict cools down only after another verdict: it normally follows a read.
+            let last =
+                "SELECT iif(?2, last_reinforced_at, last_accessed_at) FROM access WHERE path = ?1";
+            let last: Option<String> = transaction
+                .query_row(last, params![path, value], |row| row.get(0))
+                .optional()?
+                .flatten();
+            let last = last.and_then(|at| at.parse::<jiff::Timestamp>().ok());
+            if last.is_some_and(|at| {
+                (0..COOL_DOWN).contains(&(self.now().as_second() - at.as_second()))
+            }) {
+                report.cooled_down.push(path.clone());
+                continue;
+            }
+            transaction.execute(
+                "INSERT INTO access (path, access_count, reinforcement_count, outcome_score, last_accessed_at, last_reinforced_at, updated_at)
+                 VALUES (?1, 1, abs(?2), ?2, ?3, ?4, ?3)
+                 ON CONFLICT (path) DO UPDATE SET access_count = access_count + 1,
+                   reinforcement_count = reinforcement_count + abs(?2),
+                   outcome_score = iif(?2, 0.7 * outcome_score + 0.3 * ?2, outcome_score),
+                   last_accessed_at = ?3, last_reinforced_at = coalesce(?4, last_reinforced_at), updated_at = ?3",
+                params![path, value, now, verdict_at],
+            )?;
+            report.bumped.push(path.clone());
+        }
+        transaction.commit()?;
+        Ok(report)
+    }
+
+    /// The move is committed already, and counts are not worth failing it for.
+    pub(crate) fn move_usage(&self, from: &str, to: &str) {
+        if self.has_usage()
+            && let Ok(db) = self.open_usage()
+        {
+            _ = db.execute(
+                "UPDATE OR REPLACE access SET path = ? WHERE path = ?",
+                [to, from],
+            );
+        }
+    }
+
+    fn open_usage(&self) -> Result<Connection> {
+        self.private_folder("")?;
+        let db = Connection::open(self.root.join(FILE))?;
+        db.busy_timeout(Duration::from_secs(10))?;
+        Ok(db)
+    }
+}
+
+fn migrate(db: &Connection, now: &str) -> Result<()> {
+    db.execute_batch("CREATE TABLE IF NOT EXISTS schema_migrations (name TEXT PRIMARY KEY, applied_at TEXT NOT NULL)")?;
+    if db.execute(
+        "INSERT OR IGNORE INTO schema_migrations VALUES (?, ?)",
+        [FIRST_MIGRATION, now],
+    )? == 1
+    {
+        db.execute_batch(FIRST_TABLES)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,95 @@
+//! The commands that work on the memory store.
+
+mod apply;
+mod flags;
+mod lookup;
+mod tasks;
+mod upkeep;
+mod writing;
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use clap::{Args, Subcommand};
+use memhtml_store::Store;
+
+use super::{Context, Failure, Reply};
+
+#[derive(Subcommand)]
+pub enum MemoryCommand {
+    /// Create the memory folder; safe to repeat
+    Init,
+    #[command(flatten)]
+    Writing(writing::Command),
+    #[command(flatten)]
+    Lookup(lookup::Command),
+    /// Add, update and list tasks
+    #[command(subcommand)]
+    Task(tasks::Command),
+    /// Update or rebuild the search index
+    #[command(subcommand)]
+    Index(upkeep::IndexCommand),
+    /// Index, search or clear session history
+    #[command(subcommand)]
+    Trace(upkeep::TraceCommand),
+    /// Count the memories and check the store's health
+    Status,
+    #[command(hide = true, aliases = ["exec", "eval", "publish", "state", "entity", "doctor"])]
+    Sleep(NodeOnly),
+}
+
+#[derive(Args)]
+pub struct NodeOnly {
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+    ignored: Vec<OsString>,
+}
+
+pub fn run(command: MemoryCommand, context: &Context) -> Result<Reply, Failure> {
+    let store = || Ok::<_, Failure>(Store::open(root(context)?)?.with_clock(context.env.clock));
+    match command {
+        MemoryCommand::Init => {
+            let report = Store::init(root(context)?)?;
+            let verb = if report.created { "Created" } else { "Found" };
+            let text = format!("{verb} the memory folder {}.", report.root.display());
+            Ok(Reply::new("repo.init", report).with_text(text))
+        }
+        MemoryCommand::Writing(command) => command.run(&store()?),
+        MemoryCommand::Lookup(command) => command.run(&store()?),
+        MemoryCommand::Task(command) => command.run(&store()?),
+        MemoryCommand::Index(command) => command.run(&store()?),
+        MemoryCommand::Trace(command) => command.run(&store()?, &context.env),
+        MemoryCommand::Status => upkeep::status(&store()?),
+        MemoryCommand::Sleep(_) => Err(left_to_node("ERR_UNKNOWN_COMMAND", "This command")),
+    }
+}
+
+pub fn root(context: &Context) -> Result<&Path, Failure> {
+    let is_on = |value: &str| !["0", "false", "no", "off"].contains(&value.to_lowercase().as_str());
+    if context
+        .env
+        .var("MEMHTML_REFUSE_ENV_ROOT")
+        .is_some_and(is_on)
+        && !context.repo_was_given
+    {
+        let message = "MEMHTML_REFUSE_ENV_ROOT is set, so the memory folder must be named.";
+        return Err(Failure::new("ERR_REPO_REQUIRED", message).suggest("Add --repo DIR."));
+    }
+    Ok(&context.store)
+}
+
+fn left_to_node(code: &'static str, what: &str) -> Failure {
+    let message = format!(
+        "{what} is only in the Node tool, as are embeddings, sleep, exec, eval and publish."
+    );
+    Failure::new(code, message)
+        .suggest("Run it with `npx memhtml`; both programs can share one store.")
+}
+
+impl From<memhtml_store::Error> for Failure {
+    fn from(error: memhtml_store::Error) -> Self {
+        error
+            .hints()
+            .iter()
+            .fold(Self::new(error.code(), error.to_string()), Self::suggest)
+    }
+}

@@ -1,0 +1,129 @@
+//! `memhtml index`, `trace` and `status`.
+
+use std::path::Path;
+
+use clap::{Args, Subcommand};
+use memhtml_install::{Environment, Settings, hosts};
+use memhtml_store::{SessionQuery, Store};
+use serde_json::json;
+
+use crate::cli::{Failure, Reply};
+use crate::mcp::without_embeddings;
+
+#[derive(Subcommand)]
+pub enum IndexCommand {
+    /// Index what has changed, hand edits included, and report malformed files
+    Update(IndexFlags),
+    /// Make the index again from the files
+    Rebuild(IndexFlags),
+}
+
+#[derive(Args)]
+pub struct IndexFlags {
+    /// Refused: embeddings are only in the Node tool. --no-embed is accepted
+    #[arg(long)]
+    embed: bool,
+}
+
+#[derive(Subcommand)]
+pub enum TraceCommand {
+    /// Read what is new in Claude Code's transcripts
+    Index,
+    /// Search past chats
+    Search {
+        /// Words that were said
+        query: String,
+        /// Only chats in this folder
+        #[arg(long, value_name = "DIR")]
+        cwd: Option<String>,
+        /// Only chats since this time
+        #[arg(long, value_name = "TIME")]
+        since: Option<String>,
+        /// How many chats, up to 200
+        #[arg(long, default_value = "20")]
+        limit: Option<usize>,
+    },
+    /// Delete all session history; memories stay
+    Clear,
+}
+
+impl IndexCommand {
+    pub fn run(self, store: &Store) -> Result<Reply, Failure> {
+        let (mode, report) = match self {
+            Self::Update(flags) | Self::Rebuild(flags) if flags.embed => {
+                return Err(super::left_to_node("ERR_MODEL_UNAVAILABLE", "--embed"));
+            }
+            Self::Update(_) => ("update", store.update_index()?),
+            Self::Rebuild(_) => ("rebuild", store.rebuild_index()?),
+        };
+        let mut data = without_embeddings(&report, &["embeddingsWritten"]);
+        data["mode"] = mode.into();
+        // The index follows files, not commits: a move is a removal and an addition, committed or not.
+        data["renamed"] = 0.into();
+        data["dirty"] = 0.into();
+        if mode == "rebuild" {
+            data["filesIndexed"] = report.added.into();
+        }
+        Ok(Reply::new("index.report", data))
+    }
+}
+
+impl TraceCommand {
+    pub fn run(self, store: &Store, env: &Environment) -> Result<Reply, Failure> {
+        Ok(match self {
+            Self::Index => {
+                let named = env.var("MEMHTML_TRACE_ROOT").map(|root| env.absolute(root));
+                let root = named.or_else(|| {
+                    hosts::HOSTS
+                        .iter()
+                        .find_map(|host| host.usual_trace_root(env))
+                });
+                let settings = Settings::load(env)?;
+                let is_paused = |folder: &Path| settings.is_paused(Some(folder));
+                Reply::new(
+                    "trace.report",
+                    store.index_transcripts(&root.unwrap_or_default(), None, &is_paused)?,
+                )
+            }
+            Self::Search {
+                query,
+                cwd,
+                since,
+                limit,
+            } => {
+                let sessions = store.search_sessions(&SessionQuery {
+                    text: query,
+                    cwd,
+                    since,
+                    limit,
+                })?;
+                Reply::new(
+                    "trace.sessions",
+                    json!({ "sessions": sessions, "degraded": false }),
+                )
+            }
+            Self::Clear => {
+                let sessions = store.clear_history()?;
+                Reply::new("trace.cleared", json!({ "sessions": sessions }))
+                    .with_text(format!("Cleared the history of {sessions} chats."))
+            }
+        })
+    }
+}
+
+pub fn status(store: &Store) -> Result<Reply, Failure> {
+    let members = [
+        "derivedEdges",
+        "chunks",
+        "embeddings",
+        "embedModel",
+        "embedderUp",
+        "vectorCoverage",
+        "vectorCoverageFloor",
+        "lastSleep",
+    ];
+    Ok(Reply::new(
+        "status.health",
+        without_embeddings(store.status()?, &members),
+    ))
+}

@@ -1,0 +1,159 @@
+//! The commands that add or change memories.
+
+use clap::builder::PossibleValuesParser;
+use clap::{Args, Subcommand};
+use memhtml_store::{
+    Correction, Draft, MEMORY_RELS, MemoryType, Provenance, Signal, Store, TASK_RELS, Written,
+};
+
+use super::apply::Apply;
+use super::flags::{LabelFlags, ProvenanceFlags, TextFlags, one_of};
+use crate::cli::{Failure, Reply};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Save one memory
+    #[command(
+        after_help = "Example:\n  memhtml write --title 'Deploy order' --type procedural --claim 'Drain the queue before a deploy.'"
+    )]
+    Write(Box<Write>),
+    /// Save many memories in one commit, from JSON Lines
+    Apply(Apply),
+    /// Replace a memory, and archive the old one
+    Correct {
+        /// The path of the memory to replace
+        target: String,
+        /// The new memory's title
+        #[arg(long, allow_hyphen_values = true)]
+        title: String,
+        #[command(flatten)]
+        text: TextFlags,
+        /// The new memory's type [default: the old one's]
+        #[arg(long = "type", value_name = "TYPE", value_parser = one_of::<MemoryType>(MemoryType::NAMES))]
+        memory_type: Option<MemoryType>,
+        /// What showed the old one to be wrong
+        #[arg(long)]
+        reason: Option<String>,
+        #[command(flatten)]
+        provenance: ProvenanceFlags,
+    },
+    /// Link one memory or task to another
+    Link {
+        /// The path that the link starts from
+        src: String,
+        /// How the first bears on the second
+        #[arg(value_parser = PossibleValuesParser::new(MEMORY_RELS.iter().chain(TASK_RELS)))]
+        rel: String,
+        /// The path that it points to
+        dst: String,
+    },
+    /// Move a memory to the archive
+    Archive {
+        /// The memory's path
+        path: String,
+        /// Why it no longer applies
+        #[arg(long)]
+        reason: String,
+    },
+    /// Say whether memories helped or misled
+    Reinforce {
+        /// The memories' paths
+        #[arg(required = true)]
+        paths: Vec<String>,
+        /// Positive if they helped, negative if they misled
+        #[arg(long, default_value = "neutral", value_parser = one_of::<Signal>(Signal::NAMES))]
+        signal: Signal,
+    },
+}
+
+#[derive(Args)]
+pub struct Write {
+    /// A few words that someone would search for
+    #[arg(long, allow_hyphen_values = true)]
+    title: String,
+    /// What kind of memory it is
+    #[arg(long = "type", value_name = "TYPE", value_parser = one_of::<MemoryType>(MemoryType::NAMES))]
+    memory_type: MemoryType,
+    #[command(flatten)]
+    text: TextFlags,
+    /// Where to put it [default: by its type, workspace and first tag]
+    #[arg(long)]
+    path: Option<String>,
+    /// Refuse an unusable --path instead of choosing another
+    #[arg(long)]
+    strict_path: bool,
+    #[command(flatten)]
+    labels: LabelFlags,
+    /// From 1 to 10 [default: 5]
+    #[arg(long)]
+    importance: Option<i64>,
+    /// From 0 to 1 [default: 1]
+    #[arg(long)]
+    confidence: Option<f64>,
+    #[command(flatten)]
+    provenance: ProvenanceFlags,
+}
+
+impl Command {
+    pub fn run(self, store: &Store) -> Result<Reply, Failure> {
+        Ok(match self {
+            Self::Write(write) => {
+                let written = store.write(&write.into_draft())?;
+                Reply::new("memory.written", &written).with_text(sentence(&written))
+            }
+            Self::Apply(apply) => apply.run(store)?,
+            Self::Correct {
+                target,
+                title,
+                text,
+                memory_type,
+                reason,
+                provenance,
+            } => {
+                let correction = Correction {
+                    title,
+                    text: text.into(),
+                    memory_type,
+                    reason,
+                    provenance: provenance.into(),
+                };
+                Reply::new("memory.corrected", store.correct(&target, &correction)?)
+            }
+            Self::Link { src, rel, dst } => {
+                Reply::new("memory.linked", store.link(&src, &rel, &dst)?)
+            }
+            Self::Archive { path, reason } => {
+                Reply::new("memory.archived", store.archive(&path, &reason)?)
+            }
+            Self::Reinforce { paths, signal } => Reply::new(
+                "memory.reinforced",
+                store.reinforce(&paths, signal, &Provenance::default())?,
+            ),
+        })
+    }
+}
+
+impl Write {
+    fn into_draft(self) -> Draft {
+        Draft {
+            path: self.path,
+            strict_path: self.strict_path,
+            workspace: self.labels.workspace,
+            tags: self.labels.tag,
+            entities: self.labels.entity,
+            importance: self.importance,
+            confidence: self.confidence,
+            provenance: self.provenance.into(),
+            ..Draft::new(&self.title, self.memory_type, self.text.into())
+        }
+    }
+}
+
+pub fn sentence(written: &Written) -> String {
+    let verb = if written.deduped {
+        "Already saved as"
+    } else {
+        "Saved"
+    };
+    crate::cli::output::printable(&format!("{verb} {}", written.path))
+}
