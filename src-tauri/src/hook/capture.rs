@@ -1,6 +1,8 @@
 //! Keeps session history up to date: turn capture, and the index of a host's transcripts.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use memhtml_install::Settings;
 use memhtml_install::hosts::HookEvent;
@@ -10,6 +12,8 @@ use super::activity::HookOutcome;
 use super::chat::{Chat, Saved, digest};
 use super::transcript::{self, Exchange};
 use super::{Answer, Call};
+
+const TRANSCRIPT_LAG: Duration = Duration::from_millis(500);
 
 /// Saved at once, because a turn may be interrupted, and its end may not repeat the prompt.
 pub fn prompt(call: &Call, store: &Store, chat: &mut Chat) -> Result<()> {
@@ -44,7 +48,7 @@ pub fn after_turn(
         is_saved = finish_turn(call, store, chat.saved())?;
     }
     if let Some(root) = trace_root(call).filter(|_| event.winds_up()) {
-        let is_paused = |folder: &std::path::Path| settings.is_paused(Some(folder));
+        let is_paused = |folder: &Path| settings.is_paused(Some(folder));
         let report = store.index_transcripts(&root, Some(call.deadline()), &is_paused)?;
         is_saved |= report.prompts_written > 0;
     }
@@ -90,12 +94,26 @@ fn latest_exchange(call: &Call, has_prompt: bool) -> Exchange {
     let (prompt, answer) = (call.payload.prompt.clone(), call.payload.answer.clone());
     let is_complete = answer.is_some() && (has_prompt || prompt.is_some());
     let path = call.payload.transcript.filter(|_| !is_complete);
-    let read = path.and_then(|path| transcript::last_exchange(path, call.host.dialect.message));
+    let read = path.and_then(|path| from_transcript(call, path, answer.is_none()));
     let read = read.unwrap_or_default();
     let trimmed = |text: String| text.trim().to_owned();
     Exchange {
         prompt: prompt.or(read.prompt).map(trimmed),
         answer: answer.or(read.answer).map(trimmed),
+    }
+}
+
+/// A host may call `stop` a moment before it writes the answer to its transcript.
+fn from_transcript(call: &Call, path: &Path, needs_answer: bool) -> Option<Exchange> {
+    let may_lag = needs_answer && call.arguments.event == HookEvent::Stop;
+    let started = Instant::now();
+    loop {
+        let read = transcript::last_exchange(path, call.host.dialect.message)?;
+        let is_unanswered = read.prompt.is_some() && read.answer.is_none();
+        if !(may_lag && is_unanswered) || started.elapsed() > TRANSCRIPT_LAG {
+            return Some(read);
+        }
+        thread::sleep(Duration::from_millis(25));
     }
 }
 
