@@ -1,6 +1,8 @@
 //! One program: with no arguments the window, otherwise the hook, a server or the command line.
 
 mod cli;
+mod hook;
+mod http;
 mod mcp;
 mod process;
 mod store_setup;
@@ -14,5 +16,11 @@ fn main() -> ExitCode {
     let mut arguments = std::env::args_os();
     let env = process::environment(arguments.next());
     let arguments: Vec<OsString> = arguments.collect();
+    if hook::is_requested(&arguments) {
+        if let Some(env) = &env {
+            hook::run(env, &arguments);
+        }
+        return ExitCode::SUCCESS;
+    }
     cli::run(env, arguments)
 }

@@ -5,6 +5,7 @@ mod integrations;
 mod manifest;
 mod memory;
 mod output;
+mod recall_control;
 mod reply;
 mod serve;
 mod settings;
@@ -53,6 +54,10 @@ enum Command {
     Integrations(integrations::IntegrationsCommand),
     #[command(flatten)]
     Memory(memory::MemoryCommand),
+    #[command(flatten)]
+    RecallControl(recall_control::RecallControlCommand),
+    /// Answer an AI tool's hook, reading its JSON from stdin. Always exits 0
+    Hook(crate::hook::Usage),
     /// Run a server for AI tools
     #[command(subcommand)]
     Serve(serve::ServeCommand),
@@ -88,6 +93,9 @@ fn dispatch(cli: Cli, env: Option<Environment>, output: &Output) -> Result<Reply
     match cli.command {
         Command::Integrations(command) => integrations::run(command, &context()?),
         Command::Memory(command) => memory::run(command, &context()?),
+        Command::RecallControl(command) => recall_control::run(command, &context()?),
+        // `main` runs the hook before any of this, so that no mistake can change its status.
+        Command::Hook(_) => Ok(Reply::silent()),
         Command::Serve(command) => serve::run(command, &context()?),
         Command::Settings(command) => command.run(&context()?),
         Command::Manifest => Ok(Reply::new(

@@ -18,6 +18,7 @@ use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, Stream
 const MAX_BODY_BYTES: usize = 4 << 20;
 
 pub struct Server {
+    pub address: SocketAddr,
     listener: TcpListener,
     routes: Router,
 }
@@ -38,11 +39,11 @@ impl Server {
         let routes = hooks::routes(env, store)
             .route_service("/mcp", mcp)
             .layer(middleware::from_fn_with_state(Arc::from(key), guard::admit));
-        Ok(Self { listener, routes })
-    }
-
-    pub fn address(&self) -> io::Result<SocketAddr> {
-        self.listener.local_addr()
+        Ok(Self {
+            address: listener.local_addr()?,
+            listener,
+            routes,
+        })
     }
 
     /// Serves until the process is ended.
