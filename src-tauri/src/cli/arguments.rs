@@ -5,10 +5,27 @@ use std::ffi::OsString;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{ArgAction, Command};
 
+use memhtml_install::Environment;
 use serde_json::json;
 
 use super::manifest;
 use super::reply::{Failure, Reply};
+
+/// The Node tool's doctor runs a receipt's `node` on its script, and in our receipts both are this
+/// program. Alone, the script is the MCP server.
+pub fn without_script(env: Option<&Environment>, mut arguments: Vec<OsString>) -> Vec<OsString> {
+    if env.is_some_and(|env| {
+        arguments
+            .first()
+            .is_some_and(|first| env.invoked_as.is_absolute() && env.invoked_as == *first)
+    }) {
+        arguments.remove(0);
+        if arguments.is_empty() {
+            return vec!["serve".into(), "mcp".into()];
+        }
+    }
+    arguments
+}
 
 /// Rewrites `--no-k`, `--k=false` and `--k=true` for every switch; the last mention wins.
 pub fn normalize(root: impl FnOnce() -> Command, arguments: Vec<OsString>) -> Vec<OsString> {

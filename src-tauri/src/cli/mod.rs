@@ -78,6 +78,7 @@ pub struct Context {
 }
 
 pub fn run(env: Option<Environment>, arguments: Vec<OsString>) -> ExitCode {
+    let arguments = arguments::without_script(env.as_ref(), arguments);
     let arguments = arguments::normalize(Cli::command, arguments);
     let output = Output::for_arguments(&arguments);
     output.print(

@@ -77,7 +77,7 @@ impl Drop for Staged<'_> {
 }
 
 /// The name is fixed, so that recovery can find what a killed run left. Our lock keeps it ours.
-fn sibling(target: &Path) -> PathBuf {
+pub(crate) fn sibling(target: &Path) -> PathBuf {
     let mut name = std::ffi::OsString::from(".");
     name.push(target.file_name().unwrap_or_default());
     name.push(".memhtml-tmp");

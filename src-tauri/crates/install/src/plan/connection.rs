@@ -403,6 +403,10 @@ fn prepare(step: &mut Step, place: &Place, wanted: &Wanted, reach: String) {
         reach,
         portable_store: choices.bare.then(|| choices.store.clone()),
     });
+    if choices.capture && choices.bare && place.target.project.is_some() {
+        let warning = "Shared like this, prompts are also kept for each teammate who has memhtml, on their own computer.";
+        step.outcome.warnings.push(warning.into());
+    }
     step.outcome.notes = place.at_site(choices, program, place.host.notes);
     step.outcome.next_steps = place.at_site(choices, program, place.host.next_steps);
 }

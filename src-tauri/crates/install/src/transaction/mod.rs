@@ -20,7 +20,7 @@ use crate::receipt::extend_unique;
 use crate::request::Request;
 use crate::settings::Settings;
 use crate::status::connections;
-use crate::{is_store, program};
+use crate::{durable, is_store, program};
 
 /// Creates a store. It is passed in, because this crate knows nothing of memories.
 pub type CreateStore<'a> = &'a dyn Fn(&Path) -> Result<(), Problem>;
@@ -154,7 +154,8 @@ fn prepare(env: &Environment, step: &Step, create_store: CreateStore) -> Result<
 
 /// Undoes an interrupted run, if there is one. Otherwise it writes nothing, not even a lock.
 pub fn recover(env: &Environment) -> Result<Option<Recovery>, Problem> {
-    if journal::path(env).exists() {
+    let journal = journal::path(env);
+    if journal.exists() || durable::sibling(&journal).exists() {
         Ok(Session::open(env)?.recovered)
     } else {
         Ok(None)
