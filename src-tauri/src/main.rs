@@ -3,9 +3,13 @@
 mod cli;
 mod hook;
 mod http;
+#[cfg(feature = "window")]
+mod late_link;
 mod mcp;
 mod process;
 mod store_setup;
+#[cfg(feature = "window")]
+mod window;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -21,6 +25,10 @@ fn main() -> ExitCode {
             hook::run(env, &arguments);
         }
         return ExitCode::SUCCESS;
+    }
+    #[cfg(feature = "window")]
+    if let (Some(env), true) = (&env, arguments.is_empty()) {
+        return window::run(env.clone());
     }
     cli::run(env, arguments)
 }

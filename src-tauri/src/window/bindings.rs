@@ -1,0 +1,69 @@
+//! Keeps `ui/src/bindings/` equal to the Rust types that cross to the page.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use memhtml_install::{Check, Outcome, Request};
+use ts_rs::{Config, TS};
+
+use super::{activity, ask, changes, memories, overview, places};
+
+const COMMITTED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../ui/src/bindings");
+
+fn generate(folder: &Path) {
+    let config = Config::new().with_large_int("number").with_out_dir(folder);
+    let roots = [
+        activity::Run::export_all,
+        ask::Answer::export_all,
+        changes::Reviewed::export_all,
+        crate::hook::Trial::export_all,
+        memories::Added::export_all,
+        memories::Memory::export_all,
+        memories::MemoryList::export_all,
+        overview::Overview::export_all,
+        places::StoreChoice::export_all,
+        Check::export_all,
+        Outcome::export_all,
+        Request::export_all,
+    ];
+    for export in roots {
+        export(&config).unwrap();
+    }
+    let exports: Vec<String> = files(folder)
+        .keys()
+        .map(|name| format!("export type * from \"./{}\";\n", name.replace(".ts", "")))
+        .collect();
+    fs::write(folder.join("index.ts"), exports.concat()).unwrap();
+}
+
+fn files(folder: &Path) -> BTreeMap<String, String> {
+    let entries = fs::read_dir(folder).unwrap().map(Result::unwrap);
+    entries
+        .map(|entry| {
+            let text = fs::read_to_string(entry.path()).unwrap();
+            let name = entry.file_name().into_string().unwrap();
+            (name, text.replace("\r\n", "\n"))
+        })
+        .collect()
+}
+
+#[test]
+fn the_pages_types_match_ours() {
+    let committed = Path::new(COMMITTED);
+    if std::env::var_os("UPDATE_BINDINGS").is_some() {
+        fs::remove_dir_all(committed).unwrap();
+        generate(committed);
+    }
+    let fresh = tempfile::tempdir().unwrap();
+    generate(fresh.path());
+    let (committed, fresh) = (files(committed), files(fresh.path()));
+    let names = committed.keys().chain(fresh.keys());
+    let stale: Vec<_> = names
+        .filter(|name| committed.get(*name) != fresh.get(*name))
+        .collect();
+    assert!(
+        stale.is_empty(),
+        "{stale:?} in ui/src/bindings are out of date: run `UPDATE_BINDINGS=1 cargo test bindings`"
+    );
+}

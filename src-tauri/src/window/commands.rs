@@ -1,0 +1,239 @@
+//! All that the page can ask for. Each command hands its work to a thread that may block.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use memhtml_install::{Check, Outcome, Problem, ProblemKind, Profile, Request, Target};
+use tauri::ipc::{Channel, Invoke};
+use tauri::{AppHandle, State, WebviewWindow};
+
+use super::activity::{self, Run};
+use super::ask::{self, Answer};
+use super::changes::{self, Reviewed};
+use super::health;
+use super::memories::{self, Added, Memory, MemoryList};
+use super::overview::{self, Overview};
+use super::picker::pick_folder;
+use super::places::{self, StoreChoice};
+use super::session::Session;
+use crate::hook::{self, Trial};
+
+type Shared<'a> = State<'a, Arc<Session>>;
+type Reply<T> = Result<T, Problem>;
+
+pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
+    tauri::generate_handler![
+        read_overview,
+        review,
+        review_undo,
+        apply,
+        check,
+        health_report,
+        ask_tool,
+        show_file,
+        choose_project,
+        forget_project,
+        choose_profile,
+        forget_profile,
+        choose_store,
+        set_store,
+        set_paused,
+        list_memories,
+        read_memory,
+        add_memory,
+        forget_memory,
+        try_prompt,
+        clear_history,
+        read_activity,
+        clear_activity,
+        set_zoom,
+    ]
+}
+
+async fn work<T: Send + 'static>(
+    session: Shared<'_>,
+    body: impl FnOnce(&Session) -> Reply<T> + Send + 'static,
+) -> Reply<T> {
+    let session = Arc::clone(&session);
+    tauri::async_runtime::spawn_blocking(move || {
+        body(&session).inspect_err(|problem| session.files.allow_those_of([problem]))
+    })
+    .await
+    .map_err(our_fault)?
+}
+
+fn our_fault(error: tauri::Error) -> Problem {
+    let message = format!("Something went wrong inside memhtml: {error}");
+    Problem::new(ProblemKind::Io, message, "Try again.")
+}
+
+#[tauri::command]
+async fn read_overview(session: Shared<'_>) -> Reply<Overview> {
+    work(session, |s| Ok(overview::read(s))).await
+}
+
+#[tauri::command]
+async fn review(
+    session: Shared<'_>,
+    requests: Vec<Request>,
+    store: Option<PathBuf>,
+) -> Reply<Reviewed> {
+    work(session, move |s| Ok(changes::review(s, &requests, store))).await
+}
+
+#[tauri::command]
+async fn review_undo(session: Shared<'_>) -> Reply<Reviewed> {
+    work(session, changes::review_undo).await
+}
+
+// In this command and the next, the reply repeats all progress, so a lost message costs nothing.
+#[tauri::command]
+async fn apply(
+    session: Shared<'_>,
+    number: u32,
+    progress: Channel<Outcome>,
+) -> Reply<Vec<Outcome>> {
+    let report = move |outcome: &Outcome| _ = progress.send(outcome.clone());
+    work(session, move |s| changes::apply(s, number, report)).await
+}
+
+#[tauri::command]
+async fn check(session: Shared<'_>, target: Target, progress: Channel<Check>) -> Reply<Vec<Check>> {
+    let report = move |check: &Check| _ = progress.send(check.clone());
+    work(session, move |s| Ok(health::check(s, target, report))).await
+}
+
+#[tauri::command]
+async fn health_report(session: Shared<'_>) -> Reply<String> {
+    work(session, |s| Ok(health::report(s))).await
+}
+
+#[tauri::command]
+async fn ask_tool(app: AppHandle, session: Shared<'_>, target: Target) -> Reply<Answer> {
+    let find = move |s: &Session| memhtml_install::status_command(&s.env, &target);
+    let command = work(session.clone(), find).await?;
+    ask::ask(&app, &session.env, command).await
+}
+
+#[tauri::command]
+async fn show_file(session: Shared<'_>, path: PathBuf) -> Reply<()> {
+    work(session, move |s| s.files.show(&path)).await
+}
+
+/// Opens the picker, and passes the folder to `body` unless the user cancels.
+async fn with_picked<T: Send + 'static>(
+    window: WebviewWindow,
+    session: Shared<'_>,
+    title: &str,
+    body: impl FnOnce(&Session, PathBuf) -> Reply<T> + Send + 'static,
+) -> Reply<Option<T>> {
+    match pick_folder(&window, title, &session.env.home).await {
+        Some(folder) => work(session, |s| body(s, folder)).await.map(Some),
+        None => Ok(None),
+    }
+}
+
+#[tauri::command]
+async fn choose_project(
+    window: WebviewWindow,
+    session: Shared<'_>,
+    moved_from: Option<PathBuf>,
+) -> Reply<Option<PathBuf>> {
+    with_picked(window, session, "Choose a project", move |s, folder| {
+        places::add_project(&s.env, &folder, moved_from.as_deref())
+    })
+    .await
+}
+
+#[tauri::command]
+async fn forget_project(session: Shared<'_>, project: PathBuf) -> Reply<()> {
+    work(session, move |s| places::forget_project(&s.env, &project)).await
+}
+
+#[tauri::command]
+async fn choose_profile(
+    window: WebviewWindow,
+    session: Shared<'_>,
+    host: String,
+) -> Reply<Option<PathBuf>> {
+    with_picked(window, session, "Choose a profile folder", |s, folder| {
+        places::add_profile(&s.env, host, &folder)
+    })
+    .await
+}
+
+#[tauri::command]
+async fn forget_profile(session: Shared<'_>, host: String, folder: PathBuf) -> Reply<()> {
+    let profile = Profile { host, folder };
+    work(session, move |s| places::forget_profile(&s.env, &profile)).await
+}
+
+#[tauri::command]
+async fn choose_store(window: WebviewWindow, session: Shared<'_>) -> Reply<Option<StoreChoice>> {
+    with_picked(window, session, "Choose the memory folder", |_, folder| {
+        places::store_in(&folder)
+    })
+    .await
+}
+
+#[tauri::command]
+async fn set_store(session: Shared<'_>, store: PathBuf) -> Reply<()> {
+    work(session, |s| places::set_store(&s.env, store)).await
+}
+
+#[tauri::command]
+async fn set_paused(session: Shared<'_>, project: Option<PathBuf>, paused: bool) -> Reply<()> {
+    work(session, move |s| {
+        places::set_paused(&s.env, project.as_deref(), paused)
+    })
+    .await
+}
+
+#[tauri::command]
+async fn list_memories(session: Shared<'_>, query: String, limit: usize) -> Reply<MemoryList> {
+    work(session, move |s| memories::list(&s.store(), &query, limit)).await
+}
+
+#[tauri::command]
+async fn read_memory(session: Shared<'_>, path: String) -> Reply<Memory> {
+    work(session, move |s| memories::read(&s.store(), &path)).await
+}
+
+#[tauri::command]
+async fn add_memory(session: Shared<'_>, title: String, text: String) -> Reply<Added> {
+    work(session, move |s| memories::add(&s.store(), &title, text)).await
+}
+
+#[tauri::command]
+async fn forget_memory(session: Shared<'_>, path: String) -> Reply<()> {
+    work(session, move |s| memories::forget(&s.store(), &path)).await
+}
+
+#[tauri::command]
+async fn try_prompt(session: Shared<'_>, prompt: String, project: Option<PathBuf>) -> Reply<Trial> {
+    work(session, move |s| {
+        hook::try_prompt(&s.env, &s.store(), &prompt, project.as_deref())
+            .map_err(|cause| Problem::new(ProblemKind::Io, cause, ""))
+    })
+    .await
+}
+
+#[tauri::command]
+async fn clear_history(session: Shared<'_>) -> Reply<u64> {
+    work(session, |s| memories::clear_history(&s.store())).await
+}
+
+#[tauri::command]
+async fn read_activity(session: Shared<'_>) -> Reply<Vec<Run>> {
+    work(session, |s| activity::read(&s.env)).await
+}
+
+#[tauri::command]
+async fn clear_activity(session: Shared<'_>) -> Reply<()> {
+    work(session, |s| hook::activity::clear(&s.env)).await
+}
+
+#[tauri::command]
+fn set_zoom(window: WebviewWindow, factor: f64) -> Reply<()> {
+    window.set_zoom(factor).map_err(our_fault)
+}

@@ -1,0 +1,65 @@
+//! The doctor's checks, and the report that someone can paste into a request for help.
+
+use memhtml_install::{Check, CheckStatus, Environment, Fix, Status, Target, VERSION};
+
+use super::session::Session;
+
+pub fn check(session: &Session, target: Target, mut each: impl FnMut(&Check)) -> Vec<Check> {
+    let checks = memhtml_install::doctor(&session.env, &target, &mut |check| {
+        if let Some(Fix::ShowFile { path }) = &check.fix {
+            session.files.allow([path]);
+        }
+        each(check);
+    });
+    let mut latest = session.checks();
+    latest.retain(|(checked, _)| *checked != target);
+    latest.push((target, checks.clone()));
+    checks
+}
+
+/// The latest checks of every connection, with no secrets and no home path.
+pub fn report(session: &Session) -> String {
+    let env = &session.env;
+    let connections = memhtml_install::connections(env);
+    let mut lines = vec![format!(
+        "memhtml {VERSION} on {} {}",
+        std::env::consts::OS,
+        std::env::consts::ARCH
+    )];
+    for (target, checks) in session.checks().iter() {
+        if let Some(status) = connections.iter().find(|status| status.target == *target) {
+            lines.push(format!("\n{}", heading(status)));
+            lines.extend(checks.iter().map(row));
+        }
+    }
+    without_secrets(env, &(lines.join("\n") + "\n"))
+}
+
+fn heading(status: &Status) -> String {
+    let Target {
+        project, profile, ..
+    } = &status.target;
+    match project.as_ref().or(profile.as_ref()) {
+        Some(folder) => format!("{} in {}", status.name, folder.display()),
+        None => status.name.clone(),
+    }
+}
+
+fn row(check: &Check) -> String {
+    let status = match check.status {
+        CheckStatus::Pass => "pass",
+        CheckStatus::Warn => "warn",
+        CheckStatus::Fail => "FAIL",
+        CheckStatus::Unknown => "unknown",
+    };
+    format!("  {status:<8}{:<20} {}", check.name, check.detail)
+}
+
+pub fn without_secrets(env: &Environment, text: &str) -> String {
+    let has_own_home = env.home.parent().is_some();
+    if has_own_home {
+        memhtml_edit::mask(&text.replace(&env.text(&env.home), "~"), None)
+    } else {
+        memhtml_edit::mask(text, None)
+    }
+}

@@ -1,0 +1,63 @@
+//! The desktop window. Only `shell`, `commands`, `ask` and `picker` know Tauri; the other modules
+//! are plain functions over the same core that the command line calls.
+
+mod activity;
+mod ask;
+#[cfg(test)]
+mod bindings;
+mod changes;
+mod commands;
+mod health;
+mod instance;
+mod memories;
+mod overview;
+mod picker;
+mod places;
+mod session;
+mod shell;
+mod shown_files;
+
+use std::process::ExitCode;
+
+use memhtml_install::{Environment, Os};
+
+use crate::late_link;
+use instance::Instance;
+
+const NO_DISPLAY: &str = "memhtml cannot open its window, because there is no display here.\n\
+    Everything that the window does is on the command line too: run `memhtml --help`.";
+
+pub fn run(env: Environment) -> ExitCode {
+    match open(env) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(message) => {
+            eprintln!("{message}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn open(env: Environment) -> Result<(), String> {
+    if env.os == Os::Linux {
+        if env.var("DISPLAY").is_none() && env.var("WAYLAND_DISPLAY").is_none() {
+            return Err(NO_DISPLAY.into());
+        }
+        avoid_blank_window(&env);
+    }
+    let Some(instance) = Instance::claim(&env) else {
+        return Ok(());
+    };
+    late_link::load_gui_libraries()?;
+    late_link::detach_console();
+    shell::run(env, instance)
+}
+
+/// WebKitGTK's DMA-BUF renderer draws nothing on some GPUs, and a settings pane does not need it.
+#[allow(unsafe_code)]
+fn avoid_blank_window(env: &Environment) {
+    const NAME: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
+    if env.var(NAME).is_none() {
+        // SAFETY: `main` calls this before any other thread starts.
+        unsafe { std::env::set_var(NAME, "1") };
+    }
+}

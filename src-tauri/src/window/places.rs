@@ -1,0 +1,124 @@
+//! The folders that the window remembers: projects, extra profiles and the memory folder.
+
+use std::path::{Path, PathBuf};
+
+use memhtml_install::{Environment, Problem, Profile, Settings, paths};
+use memhtml_store::Store;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::memories::store_problem;
+
+/// Remembers the project that holds `folder`, in place of `moved_from` if that is given.
+pub fn add_project(
+    env: &Environment,
+    folder: &Path,
+    moved_from: Option<&Path>,
+) -> Result<PathBuf, Problem> {
+    let root = memhtml_install::project_root(env, folder)?;
+    Settings::update(env, |settings| {
+        if let Some(old) = moved_from.filter(|old| *old != root) {
+            move_project(settings, old, &root);
+        }
+        settings.remember_project(&root);
+    })?;
+    Ok(root)
+}
+
+fn move_project(settings: &mut Settings, old: &Path, new: &Path) {
+    if settings.paused_projects.iter().any(|path| path == old) {
+        settings.set_paused(Some(old), false);
+        settings.set_paused(Some(new), true);
+    }
+    if settings.projects.iter().any(|project| project.path == new) {
+        settings.projects.retain(|project| project.path != old);
+    } else {
+        settings.remember_project(old).path = new.into();
+    }
+}
+
+pub fn forget_project(env: &Environment, project: &Path) -> Result<(), Problem> {
+    let forget = |settings: &mut Settings| {
+        settings.projects.retain(|known| known.path != project);
+        settings.set_paused(Some(project), false);
+    };
+    Settings::update(env, forget).map(drop)
+}
+
+pub fn set_paused(env: &Environment, project: Option<&Path>, paused: bool) -> Result<(), Problem> {
+    Settings::update(env, |settings| settings.set_paused(project, paused)).map(drop)
+}
+
+pub fn add_profile(env: &Environment, host: String, folder: &Path) -> Result<PathBuf, Problem> {
+    let folder = paths::real(folder);
+    let profile = Profile {
+        host,
+        folder: folder.clone(),
+    };
+    Settings::update(env, |settings| {
+        if !settings.profiles.contains(&profile) {
+            settings.profiles.push(profile);
+        }
+    })?;
+    Ok(folder)
+}
+
+pub fn forget_profile(env: &Environment, profile: &Profile) -> Result<(), Problem> {
+    let forget = |settings: &mut Settings| settings.profiles.retain(|known| known != profile);
+    Settings::update(env, forget).map(drop)
+}
+
+#[derive(Serialize, TS)]
+pub struct StoreChoice {
+    path: PathBuf,
+    /// It holds memories already.
+    exists: bool,
+}
+
+/// The memory folder that picking `folder` means. One that holds other things, such as Documents,
+/// gets a folder of ours inside it.
+pub fn store_in(folder: &Path) -> Result<StoreChoice, Problem> {
+    let folder = paths::real(folder);
+    let is_empty = folder.read_dir().is_ok_and(|mut all| all.next().is_none());
+    let path = if is_empty || Store::exists(&folder) {
+        folder
+    } else {
+        folder.join("memhtml")
+    };
+    Store::check_place(&path).map_err(store_problem)?;
+    Ok(StoreChoice {
+        exists: Store::exists(&path),
+        path,
+    })
+}
+
+/// For when no tool is connected; otherwise the change goes through a review.
+pub fn set_store(env: &Environment, store: PathBuf) -> Result<(), Problem> {
+    Settings::update(env, |settings| settings.store = Some(store)).map(drop)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_with_other_files_gets_ours_inside_it() {
+        let scratch = tempfile::tempdir().unwrap();
+        let folder = paths::real(scratch.path());
+        assert_eq!(store_in(&folder).unwrap().path, folder);
+        std::fs::write(folder.join("letter.txt"), "Dear").unwrap();
+        assert_eq!(store_in(&folder).unwrap().path, folder.join("memhtml"));
+    }
+
+    #[test]
+    fn a_moved_project_stays_paused() {
+        let (old, new) = (Path::new("/old"), Path::new("/new"));
+        let mut settings = Settings::default();
+        settings.remember_project(old);
+        settings.set_paused(Some(old), true);
+        move_project(&mut settings, old, new);
+        assert_eq!(settings.paused_projects, [new]);
+        let remembered: Vec<_> = settings.projects.iter().map(|p| &p.path).collect();
+        assert_eq!(remembered, [new]);
+    }
+}

@@ -1,0 +1,73 @@
+//! What the window remembers between two commands of the page.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::thread;
+
+use memhtml_install::{Check, Environment, Problem, Recovery, Target};
+
+use super::changes::Changes;
+use super::shown_files::ShownFiles;
+
+pub struct Session {
+    pub env: Environment,
+    pub files: ShownFiles,
+    recovery: OnceLock<Result<Option<Recovery>, Problem>>,
+    store: Mutex<PathBuf>,
+    changes: Mutex<Changes>,
+    checks: Mutex<Vec<(Target, Vec<Check>)>>,
+}
+
+impl Session {
+    pub fn new(env: Environment) -> Self {
+        Self {
+            env,
+            files: ShownFiles::default(),
+            recovery: OnceLock::new(),
+            store: Mutex::default(),
+            changes: Mutex::default(),
+            checks: Mutex::default(),
+        }
+    }
+
+    /// Starts the work of a launch, which then runs while the web view loads.
+    pub fn start(env: Environment) -> Arc<Self> {
+        let session = Arc::new(Self::new(env));
+        let shared = Arc::clone(&session);
+        thread::spawn(move || {
+            shared.recovery();
+            // An old copy still answers, and the next plan reports why it cannot be replaced.
+            _ = memhtml_install::refresh_program_copy(&shared.env);
+        });
+        session
+    }
+
+    /// What became of a run that was interrupted before this launch. Waits until that is settled.
+    pub fn recovery(&self) -> &Result<Option<Recovery>, Problem> {
+        self.recovery
+            .get_or_init(|| memhtml_install::recover(&self.env))
+    }
+
+    /// The memory folder that the page was last told of.
+    pub fn store(&self) -> PathBuf {
+        lock(&self.store).clone()
+    }
+
+    pub fn set_store(&self, store: &Path) {
+        *lock(&self.store) = store.into();
+    }
+
+    pub fn changes(&self) -> MutexGuard<'_, Changes> {
+        lock(&self.changes)
+    }
+
+    /// The latest checks of each target, for the report.
+    pub fn checks(&self) -> MutexGuard<'_, Vec<(Target, Vec<Check>)>> {
+        lock(&self.checks)
+    }
+}
+
+/// One command's panic is reported to the page, and must not take later commands with it.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,60 @@
+// A walk through every screen, in its richest state.
+import { Home } from "../../support/home.mjs";
+import { sendPrompt } from "./prompt.mjs";
+
+export function livedInHome() {
+  const home = new Home({
+    ".claude/settings.json": '{\n  "model": "opus"\n}\n',
+    ".codex/config.toml": 'model = "gpt-5"\n',
+    ".cursor/mcp.json": '{\n  "mcpServers": {\n    "notes" {}\n  }\n}\n',
+    ".gemini/": "",
+  }).remember();
+  home.ok("integrations", "install", "gemini");
+  const settings = home.read(".gemini/settings.json");
+  home.write(".gemini/settings.json", settings.replace('"serve"', '"serve", "--verbose"'));
+  home.ok("integrations", "install", "claude", "--project", home.project("shop-api"));
+  return home;
+}
+
+/** Calls `visit` with the name of each screen while it is showing. */
+export async function tour(app, home, visit) {
+  const stop = async (name) => {
+    await app.settle();
+    await visit(name);
+  };
+  for (const tool of ["Claude Code", "Codex", "Cursor"]) await app.click(tool);
+  await app.choose("Recall for Gemini CLI", "Chat start");
+  await stop("tools");
+  await app.click("shop-api");
+  await app.click("More options");
+  await app.run(() => document.querySelector("summary").click());
+  await stop("project");
+
+  await app.click("Everywhere");
+  await app.click("Review changes");
+  await stop("review");
+  await app.click("Replace, with a backup");
+  await app.see("Choose again");
+  await app.apply("1 tool could not be changed");
+  await stop("result");
+
+  await app.click("Health");
+  await app.click("Details");
+  await stop("health");
+
+  await app.click("Memories");
+  await app.click("Zanzibar deploys");
+  await app.type("Try a prompt", "How do Zanzibar deploys go?");
+  await app.click("Try");
+  await app.see("would be given");
+  await stop("memories");
+  await app.click("Add a memory");
+  await stop("add-memory");
+  await app.click("Cancel");
+
+  sendPrompt(home, "thanks");
+  sendPrompt(home, "How do Zanzibar deploys go?", home.at("shop-api"));
+  await app.click("Activity");
+  await app.see("Recalled 1 memory");
+  await stop("activity");
+}

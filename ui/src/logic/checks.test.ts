@@ -1,0 +1,20 @@
+import { expect, test } from "vitest";
+import type { Check, CheckStatus } from "../bindings";
+import { problemsFirst, verdictOf } from "./checks";
+
+function checks(...statuses: CheckStatus[]): Check[] {
+  const rest = { name: "", detail: "", suggestions: [], fix: null };
+  return statuses.map((status) => ({ ...rest, status, ok: status !== "fail" }));
+}
+
+test("problems come first", () => {
+  const sorted = problemsFirst(checks("pass", "unknown", "fail", "warn"));
+  expect(sorted.map(({ status }) => status)).toEqual(["fail", "warn", "unknown", "pass"]);
+});
+
+test("what was not checked is not called healthy", () => {
+  expect(verdictOf(checks("pass")).label).toBe("Healthy");
+  expect(verdictOf(checks("pass", "unknown")).label).toBe("Partly checked");
+  expect(verdictOf([]).label).toBe("Partly checked");
+  expect(verdictOf(checks("fail", "warn", "fail")).label).toBe("2 problems");
+});

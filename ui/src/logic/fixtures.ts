@@ -1,0 +1,54 @@
+// Builders for the tests beside this file.
+import type { Choices, Place, Status, Tool } from "../bindings";
+import { choicesOf } from "./targets";
+
+export const STORE = "/home/u/memhtml";
+
+export function tool(changes: Partial<Tool> = {}): Tool {
+  return {
+    id: "one",
+    name: "One",
+    noProject: null,
+    widestMode: "all",
+    modeNote: null,
+    canCapture: true,
+    hasProfiles: false,
+    canBeAsked: false,
+    ...changes,
+  };
+}
+
+export function found(changes: Partial<Status> = {}): Status {
+  return {
+    target: { host: "one", project: null, profile: null },
+    name: "One",
+    detected: true,
+    folder: "/home/u/.one",
+    root: "/home/u",
+    receiptPath: "/home/u/.config/memhtml/one.json",
+    state: "not-installed",
+    outdated: false,
+    outdatedBecause: null,
+    byNodeTool: false,
+    storeMissing: false,
+    programMissing: false,
+    projectMoved: false,
+    needsApproval: false,
+    choices: null,
+    version: null,
+    detail: null,
+    missing: [],
+    problems: [],
+    hookEvents: [],
+    ...changes,
+  };
+}
+
+export function connected(changes: Partial<Status> = {}, choices: Partial<Choices> = {}): Status {
+  const recorded = { ...choicesOf(found(), STORE), ...choices };
+  return found({ state: "installed", choices: recorded, ...changes });
+}
+
+export function place(statuses: Status[], project: string | null = null): Place {
+  return { project, missing: false, paused: false, statuses };
+}

@@ -1,0 +1,37 @@
+// A tool's state in a word or two, and the one thing to do about it.
+import type { Status } from "../bindings";
+import { isConnected } from "./targets";
+
+export type Tone = "good" | "warn" | "bad" | "info" | "quiet";
+
+export interface Standing {
+  label: string;
+  tone: Tone;
+  /** A button that reviews this tool's repair, or that opens Health. */
+  offer?: { label: string; opens: "review" | "health" };
+}
+
+function mend(label: string, tone: Tone, button: string): Standing {
+  return { label, tone, offer: { label: button, opens: "review" } };
+}
+
+export function standingOf(status: Status): Standing {
+  const kinds = status.problems.map(({ kind }) => kind);
+  if (kinds.includes("broken")) return mend("Its settings can’t be read", "bad", "See why");
+  if (!isConnected(status)) {
+    return { label: status.detected ? "Not connected" : "Not found", tone: "quiet" };
+  }
+  if (kinds.includes("modified")) return mend("Changed", "warn", "See what changed");
+  if (kinds.length > 0) return mend("Needs attention", "bad", "See why");
+  if (status.storeMissing) return { label: "Can’t find its memory folder", tone: "bad" };
+  if (status.missing.length > 0) return mend("Partly disconnected", "bad", "Repair");
+  if (status.byNodeTool) return mend("Connected by the npm package", "info", "Switch to this app");
+  if (status.programMissing) return mend("memhtml was moved", "bad", "Repair");
+  if (status.projectMoved) return mend("The project was moved", "warn", "Repair");
+  if (status.outdated) return mend("Update available", "info", "Update");
+  if (status.state === "modified") return mend("Changed", "warn", "See what changed");
+  if (status.needsApproval) {
+    return { label: "Needs approval", tone: "warn", offer: { label: "See how", opens: "health" } };
+  }
+  return { label: "Connected", tone: "good" };
+}

@@ -1,0 +1,90 @@
+// Turns the ticks of one place into requests. A tick is the wanted state, not an action.
+import type { Choices, Mode, Place, Request, Status, Tool } from "../bindings";
+import { choicesOf, connect, disconnect, isConnected, keyOf } from "./targets";
+
+/** What the user changed in one place and has not applied. Whatever is absent stays as it is. */
+export interface Draft {
+  /** Tick each tool that was found, as on a first launch. */
+  tickFound: boolean;
+  ticks: Record<string, boolean>;
+  modes: Record<string, Mode>;
+  shared?: boolean;
+  capture?: boolean;
+}
+
+export interface Wish {
+  tool: Tool;
+  status: Status;
+  /** Why this tool cannot be connected in this place. */
+  barred: string | null;
+  ticked: boolean;
+  choices: Choices;
+  change: "connect" | "update" | "disconnect" | null;
+}
+
+const MODES: Mode[] = ["none", "session", "all"];
+
+export function emptyDraft(tickFound = false): Draft {
+  return { tickFound, ticks: {}, modes: {} };
+}
+
+export function canTake(tool: Tool, mode: Mode): boolean {
+  return MODES.indexOf(mode) <= MODES.indexOf(tool.widestMode);
+}
+
+export function isShared(place: Place, draft: Draft): boolean {
+  if (place.project === null) return false;
+  return draft.shared ?? place.statuses.some((status) => status.choices?.bare);
+}
+
+export function isCapturing(place: Place, draft: Draft): boolean {
+  return draft.capture ?? place.statuses.some((status) => status.choices?.capture);
+}
+
+export function wishesOf(place: Place, draft: Draft, tools: Tool[], store: string): Wish[] {
+  return place.statuses.flatMap((status) => {
+    const tool = tools.find(({ id }) => id === status.target.host);
+    if (!tool) return [];
+    const key = keyOf(status.target);
+    const connected = isConnected(status);
+    const barred = place.project !== null && !connected ? tool.noProject : null;
+    const ticked =
+      !barred && (draft.ticks[key] ?? (connected || (draft.tickFound && status.detected)));
+
+    // A tool that joins follows its place; one that is there changes only when asked to.
+    const before = choicesOf(status, store);
+    const mode = draft.modes[key] ?? before.mode;
+    const capture = connected ? (draft.capture ?? before.capture) : isCapturing(place, draft);
+    const choices = {
+      ...before,
+      mode: canTake(tool, mode) ? mode : tool.widestMode,
+      bare: connected ? (draft.shared ?? before.bare) : isShared(place, draft),
+      capture: capture && tool.canCapture,
+    };
+    const wish = { tool, status, barred, ticked, choices };
+    return [{ ...wish, change: changeOf(wish, draft) }];
+  });
+}
+
+function changeOf({ status, ticked, choices }: Omit<Wish, "change">, draft: Draft): Wish["change"] {
+  if (!isConnected(status)) return ticked ? "connect" : null;
+  if (!ticked) return "disconnect";
+  const before = status.choices;
+  const modeChosen = keyOf(status.target) in draft.modes;
+  const differs =
+    before !== null &&
+    ((modeChosen && before.mode !== choices.mode) ||
+      before.bare !== choices.bare ||
+      before.capture !== choices.capture);
+  // Leaving the npm package, or replacing a memory folder that is lost, is never done in passing.
+  const needsCare = status.outdated || status.missing.length > 0;
+  return differs || (needsCare && !status.byNodeTool && !status.storeMissing) ? "update" : null;
+}
+
+export function requestsOf(wishes: Wish[]): Request[] {
+  return wishes
+    .filter(({ change }) => change !== null)
+    .map(({ status: { target }, ticked, choices }) =>
+      ticked ? connect(target, choices) : disconnect(target),
+    );
+}

@@ -1,0 +1,31 @@
+import { expect, test } from "vitest";
+import { ago, distinctName, monogram, titleFrom, withTilde } from "./words";
+
+test("only the home folder itself becomes a tilde", () => {
+  expect(withTilde("/home/al/a and /home/al/b", "/home/al")).toBe("~/a and ~/b");
+  expect(withTilde("/home/alba/a /mnt/home/al/b", "/home/al")).toBe("/home/alba/a /mnt/home/al/b");
+  expect(withTilde("C:\\Users\\A (1)\\x", "C:\\Users\\A (1)")).toBe("~\\x");
+  expect(withTilde("/etc/x", "/")).toBe("/etc/x");
+});
+
+test("projects with one name are told apart", () => {
+  const all = ["/a/api", "/b/api", "/b/web"];
+  expect(all.map((path) => distinctName(path, all))).toEqual(["a/api", "b/api", "web"]);
+});
+
+test("a title is the first sentence, cut between words", () => {
+  expect(titleFrom(" Use v1.2 here. Not v2.")).toBe("Use v1.2 here");
+  expect(titleFrom("word ".repeat(40))).toBe("word ".repeat(12).trim());
+  expect(titleFrom("語".repeat(80))).toHaveLength(60);
+});
+
+test("times are relative, and never in the future", () => {
+  const now = Date.parse("2026-01-10T12:00:00Z");
+  expect(ago("2026-01-10T12:00:30Z", now)).toBe("just now");
+  expect(ago("2026-01-10T11:00:00Z", now)).toBe("1 hour ago");
+  expect(ago("not a time", now)).toBe("");
+});
+
+test("a monogram has two letters", () => {
+  expect(["Big Tool", "OneWord", "Plain"].map(monogram)).toEqual(["BT", "OW", "Pl"]);
+});

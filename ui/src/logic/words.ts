@@ -1,0 +1,54 @@
+// Numbers, lists, paths and times, as a person would say them.
+
+export function count(number: number, one: string, many = `${one}s`): string {
+  return `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
+}
+
+export function folderName(path: string): string {
+  return path.split(/[\\/]/).filter(Boolean).pop() ?? path;
+}
+
+/** Adds the parent's name when two folders would otherwise read alike. */
+export function distinctName(path: string, all: string[]): string {
+  const name = folderName(path);
+  if (all.every((other) => other === path || folderName(other) !== name)) return name;
+  return path.split(/[\\/]/).filter(Boolean).slice(-2).join("/");
+}
+
+/** Writes the home folder as `~` wherever a path in `text` starts with it. */
+export function withTilde(text: string, home: string): string {
+  if (home.length < 2) return text;
+  const escaped = home.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
+  return text.replace(new RegExp(`(^|[\\s"'(“])${escaped}(?=[\\\\/]|$)`, "g"), "$1~");
+}
+
+export function monogram(name: string): string {
+  const initials = name.match(/\p{Lu}/gu) ?? [];
+  return initials.length > 1 ? initials.slice(0, 2).join("") : name.slice(0, 2);
+}
+
+export function ago(time: string, now: number): string {
+  const minutes = Math.floor((now - Date.parse(time)) / 60_000);
+  if (Number.isNaN(minutes)) return "";
+  if (minutes < 1) return "just now";
+  if (minutes < 60) return `${count(minutes, "minute")} ago`;
+  if (minutes < 24 * 60) return `${count(Math.floor(minutes / 60), "hour")} ago`;
+  if (minutes < 14 * 24 * 60) return `${count(Math.floor(minutes / (24 * 60)), "day")} ago`;
+  return new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" });
+}
+
+export function duration(milliseconds: number): string {
+  if (milliseconds >= 1000) return `${(milliseconds / 1000).toFixed(1)} s`;
+  return `${Math.max(1, Math.round(milliseconds))} ms`;
+}
+
+/** A title for a memory that was given none: the start of its first sentence. */
+export function titleFrom(text: string): string {
+  const sentence = text.trim().split(/[.!?](?:\s|$)|\n/)[0] || text.trim();
+  const letters = [...sentence];
+  if (letters.length <= 60) return sentence;
+  return letters
+    .slice(0, 60)
+    .join("")
+    .replace(/\s+\S*$/, "");
+}

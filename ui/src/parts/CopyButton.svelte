@@ -1,0 +1,31 @@
+<script lang="ts">
+  import { app } from "../state/app.svelte";
+
+  /** `text` is ready before the click: a web view allows copying only during one. */
+  let { text, label }: { text: string | undefined; label: string } = $props();
+  let copied = $state(false);
+
+  async function copy(): Promise<void> {
+    await navigator.clipboard.writeText(text ?? "");
+    copied = true;
+    setTimeout(() => (copied = false), 2500);
+  }
+</script>
+
+<!-- Both labels take up the same cell, so that the button keeps its width. -->
+<button disabled={text === undefined} aria-live="polite" onclick={() => app.attempt(copy)}>
+  <span class={{ hidden: copied }}>{label}</span>
+  <span class={{ hidden: !copied }}>Copied</span>
+</button>
+
+<style>
+  button {
+    display: inline-grid;
+  }
+  span {
+    grid-area: 1 / 1;
+  }
+  .hidden {
+    visibility: hidden;
+  }
+</style>

@@ -1,0 +1,72 @@
+<!-- A modal form, open for as long as it is rendered. -->
+<script lang="ts">
+  import type { Snippet } from "svelte";
+  import { asProblem } from "../api";
+  import type { Problem } from "../bindings";
+  import ProblemNotice from "./ProblemNotice.svelte";
+
+  interface Props {
+    title: string;
+    confirm: string;
+    /** If it fails, the dialog stays open with all that was typed. */
+    submit: () => Promise<unknown>;
+    close: () => void;
+    ready?: boolean;
+    children: Snippet;
+  }
+  let { title, confirm, submit, close, ready = true, children }: Props = $props();
+  const id = $props.id();
+  let dialog: HTMLDialogElement;
+  let working = $state(false);
+  let problem = $state.raw<Problem | null>(null);
+
+  $effect(() => dialog.showModal());
+
+  async function onsubmit(event: SubmitEvent): Promise<void> {
+    event.preventDefault();
+    if (working) return;
+    working = true;
+    try {
+      await submit();
+      dialog.close();
+    } catch (error) {
+      problem = asProblem(error);
+    }
+    working = false;
+  }
+</script>
+
+<dialog class="card" aria-labelledby={id} aria-busy={working} bind:this={dialog} onclose={close}>
+  <form class="stack" {onsubmit}>
+    <h2 {id}>{title}</h2>
+    {@render children()}
+    {#if problem}<div role="alert"><ProblemNotice {problem} /></div>{/if}
+    <div class="buttons">
+      <button type="button" onclick={() => dialog.close()}>Cancel</button>
+      <button class="primary" disabled={!ready}>{confirm}</button>
+    </div>
+  </form>
+</dialog>
+
+<style>
+  dialog {
+    width: 460px;
+    margin: auto;
+    padding: 20px;
+    color: inherit;
+    box-shadow: 0 12px 40px rgb(0 0 0 / 25%);
+  }
+  dialog::backdrop {
+    background: rgb(10 10 20 / 45%);
+  }
+  form {
+    gap: 12px;
+  }
+  h2 {
+    font-size: 16px;
+  }
+  .buttons {
+    justify-content: end;
+    margin-top: 4px;
+  }
+</style>

@@ -1,0 +1,131 @@
+<!-- The frame of a screen: a title, content that scrolls, and a bar of actions that does not. -->
+<script lang="ts">
+  import type { Snippet } from "svelte";
+  import { app } from "../state/app.svelte";
+  import ProblemNotice from "./ProblemNotice.svelte";
+
+  interface Props {
+    title: string;
+    subtitle?: string;
+    /** The sentence beside the actions. */
+    status?: string;
+    busy?: boolean;
+    children: Snippet;
+    corner?: Snippet;
+    actions?: Snippet;
+  }
+  let { title, subtitle, status, busy = false, children, corner, actions }: Props = $props();
+
+  let heading: HTMLElement;
+
+  // A new screen, or a control that went away with its job done, must not drop the keyboard's place.
+  $effect(() => {
+    if (!busy && document.activeElement === document.body) heading.focus({ preventScroll: true });
+  });
+</script>
+
+<main aria-busy={busy}>
+  <div class="scroll">
+    <div class="column">
+      <header>
+        <div class="grow">
+          <h1 tabindex="-1" bind:this={heading}>{title}</h1>
+          {#if subtitle}<p class="muted">{subtitle}</p>{/if}
+        </div>
+        {@render corner?.()}
+      </header>
+      {@render children()}
+    </div>
+  </div>
+  {#if app.failure}
+    <div class="failure" role="alert">
+      <ProblemNotice problem={app.failure}>
+        <button onclick={() => (app.failure = null)}>Dismiss</button>
+      </ProblemNotice>
+    </div>
+  {/if}
+  {#if actions}
+    <footer>
+      <div class="bar">
+        <p class="caption" role="status">{status}</p>
+        {@render actions()}
+      </div>
+    </footer>
+  {/if}
+</main>
+
+<style>
+  main {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-width: 0;
+    min-height: 0;
+  }
+  .scroll {
+    position: relative;
+    flex: 1;
+    overflow-y: auto;
+  }
+  .column,
+  .bar,
+  .failure {
+    width: 100%;
+    max-width: 860px;
+    margin-inline: auto;
+    padding-inline: var(--gutter);
+  }
+  .column {
+    display: flex;
+    flex-direction: column;
+    gap: 16px;
+    padding-block: 26px 24px;
+  }
+  header {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: start;
+    gap: 8px 12px;
+  }
+  header p {
+    margin-top: 4px;
+  }
+  .failure {
+    max-height: 50%;
+    padding-block: 10px;
+    overflow-y: auto;
+  }
+  footer {
+    border-top: 1px solid var(--line);
+  }
+  .bar {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    min-height: 58px;
+    padding-block: 6px;
+  }
+  .bar p {
+    flex: 1;
+  }
+
+  @media (max-width: 600px) {
+    .column {
+      gap: 10px;
+      padding-block: 10px;
+    }
+    h1 {
+      font-size: 17px;
+    }
+    .bar {
+      flex-wrap: wrap;
+      justify-content: end;
+      min-height: 0;
+      padding-block: 4px;
+    }
+    .bar p {
+      position: absolute;
+      clip-path: inset(50%);
+    }
+  }
+</style>

@@ -1,0 +1,18 @@
+<script lang="ts">
+  import type { Place } from "../bindings";
+  import { setPaused } from "../state/actions";
+  import { app } from "../state/app.svelte";
+  import Notice from "./Notice.svelte";
+
+  let { place }: { place: Place } = $props();
+  const where = $derived(place.project ? `in ${app.projectName(place.project)}` : "everywhere");
+</script>
+
+{#if place.paused}
+  <Notice tone="warn">
+    <p>
+      Recall is paused {where}, so no memories are added to your chats.
+      <button class="link" onclick={() => setPaused(place.project, false)}>Resume</button>
+    </p>
+  </Notice>
+{/if}

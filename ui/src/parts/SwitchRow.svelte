@@ -1,0 +1,31 @@
+<script lang="ts">
+  interface Props {
+    label: string;
+    text?: string;
+    on: boolean;
+    change: (on: boolean) => unknown;
+  }
+  let { label, text, on, change }: Props = $props();
+  const id = $props.id();
+
+  /** If the change fails, the switch goes back to the truth. */
+  async function flip({ currentTarget: input }: { currentTarget: HTMLInputElement }) {
+    await change(input.checked);
+    input.checked = on;
+  }
+</script>
+
+<div class="row">
+  <div class="grow">
+    <label for={id}>{label}</label>
+    {#if text}<p class="caption" id="{id}-text">{text}</p>{/if}
+  </div>
+  <input
+    {id}
+    type="checkbox"
+    role="switch"
+    aria-describedby={text && `${id}-text`}
+    checked={on}
+    onchange={flip}
+  />
+</div>

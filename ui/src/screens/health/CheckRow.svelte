@@ -1,0 +1,48 @@
+<script lang="ts">
+  import type { Check, Target } from "../../bindings";
+  import { CHECK_LOOK } from "../../logic/checks";
+  import { keyOf } from "../../logic/targets";
+  import Icon from "../../parts/Icon.svelte";
+  import { chooseStore, repair, showFile } from "../../state/actions";
+  import { app } from "../../state/app.svelte";
+  import { health } from "../../state/health.svelte";
+
+  let { check, target }: { check: Check; target: Target } = $props();
+  const { tone, word } = $derived(CHECK_LOOK[check.status]);
+  const fix = $derived(check.fix);
+  const connection = $derived(app.connections.filter((s) => keyOf(s.target) === keyOf(target)));
+</script>
+
+<div class="row">
+  <div class="grow finding">
+    <Icon name={tone} size={18} />
+    <div class="grow">
+      <p><span class="unseen">{word}:</span> {app.shorten(check.detail)}</p>
+      {#each check.suggestions as step, index (index)}
+        <p class="caption">{app.shorten(step)}</p>
+      {/each}
+    </div>
+  </div>
+  {#if fix?.action === "repair"}
+    <button onclick={() => repair(connection)}>Repair</button>
+  {:else if fix?.action === "choose-store"}
+    <button onclick={chooseStore}>Find the folder…</button>
+  {:else if fix?.action === "show-file"}
+    <button onclick={() => showFile(fix.path)}>Show the file</button>
+  {:else if fix?.action === "approve"}
+    <button onclick={() => health.check([target])}>I’ve approved it</button>
+  {/if}
+</div>
+
+<style>
+  .row {
+    padding-block: 9px;
+    font-size: 13px;
+  }
+  .finding {
+    display: flex;
+    flex-basis: 240px;
+    gap: 19px;
+    padding-left: 7px;
+  }
+</style>

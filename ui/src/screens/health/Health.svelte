@@ -1,0 +1,76 @@
+<script lang="ts">
+  import { untrack } from "svelte";
+  import { api } from "../../api";
+  import { rank } from "../../logic/checks";
+  import { keyOf } from "../../logic/targets";
+  import { count } from "../../logic/words";
+  import CopyButton from "../../parts/CopyButton.svelte";
+  import Empty from "../../parts/Empty.svelte";
+  import LostStore from "../../parts/LostStore.svelte";
+  import Page from "../../parts/Page.svelte";
+  import PausedNotice from "../../parts/PausedNotice.svelte";
+  import { disconnectEverything } from "../../state/actions";
+  import { app } from "../../state/app.svelte";
+  import { health } from "../../state/health.svelte";
+  import ToolHealth from "./ToolHealth.svelte";
+
+  const checkups = $derived(app.connections.map(({ target }) => health.of(target)));
+  const running = $derived(checkups.some((checkup) => checkup.running));
+  const troubled = $derived(
+    checkups.filter(({ checks }) => checks.some((c) => c.status === "fail" || c.status === "warn")),
+  );
+  const worstFirst = $derived(
+    [...app.connections].sort(
+      (a, b) => rank(health.of(a.target).checks) - rank(health.of(b.target).checks),
+    ),
+  );
+  const subtitle = $derived.by(() => {
+    if (checkups.length === 0) return undefined;
+    if (running) return "Checking that memories get through…";
+    if (troubled.length === 0) return "No problems were found.";
+    return `${count(troubled.length, "tool needs", "tools need")} attention.`;
+  });
+
+  let report = $state<string>();
+  $effect(() => {
+    report = undefined;
+    if (!running) void api.healthReport().then((text) => (report = text));
+  });
+
+  function check(): void {
+    void health.check(app.connections.map(({ target }) => target));
+  }
+
+  // Tools can be connected from elsewhere while this screen is open.
+  const connected = $derived(app.connections.map(({ target }) => keyOf(target)).join());
+  $effect(() => {
+    if (connected) untrack(check);
+  });
+</script>
+
+<svelte:window onfocus={() => !running && troubled.length > 0 && check()} />
+
+<Page title="Health" {subtitle} busy={running} actions={checkups.length > 0 ? actions : undefined}>
+  {#snippet corner()}
+    {#if checkups.length > 0}<button onclick={check}>Check again</button>{/if}
+  {/snippet}
+
+  <LostStore />
+  {#if app.overview}<PausedNotice place={app.overview.everywhere} />{/if}
+  {#each worstFirst as status (keyOf(status.target))}
+    <ToolHealth {status} />
+  {:else}
+    <Empty
+      icon="health"
+      title="No tool is connected"
+      text="Once you connect one, memhtml checks here that memories really reach it."
+    >
+      <button onclick={() => app.go("tools")}>Choose tools</button>
+    </Empty>
+  {/each}
+</Page>
+
+{#snippet actions()}
+  <CopyButton text={report} label="Copy report" />
+  <button class="danger" onclick={disconnectEverything}>Disconnect everything…</button>
+{/snippet}

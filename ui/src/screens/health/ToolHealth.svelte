@@ -1,0 +1,58 @@
+<script lang="ts">
+  import { api, asProblem } from "../../api";
+  import type { Answer, Status } from "../../bindings";
+  import { problemsFirst } from "../../logic/checks";
+  import { count } from "../../logic/words";
+  import ProblemNotice from "../../parts/ProblemNotice.svelte";
+  import StateLabel from "../../parts/StateLabel.svelte";
+  import ToolCard from "../../parts/ToolCard.svelte";
+  import { app } from "../../state/app.svelte";
+  import { health } from "../../state/health.svelte";
+  import CheckRow from "./CheckRow.svelte";
+  import Verdict from "./Verdict.svelte";
+
+  let { status }: { status: Status } = $props();
+  const { target, name } = $derived(status);
+  const checkup = $derived(health.of(target));
+  const findings = $derived(problemsFirst(checkup.checks).filter((c) => c.status !== "pass"));
+  const passed = $derived(checkup.checks.filter((check) => check.status === "pass"));
+  const canBeAsked = $derived(app.overview?.tools.find(({ id }) => id === target.host)?.canBeAsked);
+  let answer = $state.raw<Promise<Answer>>();
+</script>
+
+<ToolCard {name} place={app.placeName(target)}>
+  {#snippet corner()}
+    <Verdict {checkup} />
+    {#if canBeAsked}
+      <button onclick={() => (answer = api.askTool(target))}>Ask the tool</button>
+    {/if}
+  {/snippet}
+
+  {#if answer}
+    <div class="padded stack" role="status">
+      {#await answer}
+        <StateLabel label="Asking {name}…" tone="busy" />
+      {:then { command, output, timedOut }}
+        <p class="caption">
+          {name} was asked <code>{command}</code>, and
+          {timedOut ? "took too long, so it was stopped." : output ? "said:" : "said nothing."}
+        </p>
+        {#if output}<pre class="printout">{output}</pre>{/if}
+      {:catch error}
+        <ProblemNotice problem={asProblem(error)} tone="info" />
+      {/await}
+    </div>
+  {/if}
+  {#each findings as check, index (index)}<CheckRow {check} {target} />{/each}
+  <details class="divided">
+    <summary class="caption">Details · {count(passed.length, "check")} passed</summary>
+    {#each passed as check, index (index)}<CheckRow {check} {target} />{/each}
+  </details>
+</ToolCard>
+
+<style>
+  summary {
+    gap: 24px;
+    padding: 8px 16px 8px 24px;
+  }
+</style>

@@ -1,0 +1,67 @@
+<script lang="ts">
+  import { keyOf } from "../../logic/targets";
+  import { count } from "../../logic/words";
+  import Page from "../../parts/Page.svelte";
+  import { app } from "../../state/app.svelte";
+  import { endsConnected, flow } from "../../state/flow.svelte";
+  import { health } from "../../state/health.svelte";
+  import ToolResult from "./ToolResult.svelte";
+
+  const tools = $derived(flow.reviewed?.review.tools ?? []);
+  const failed = $derived(flow.outcomes.filter(({ problems }) => problems.length > 0));
+  const connected = $derived(flow.outcomes.filter(endsConnected));
+  const checkups = $derived(connected.map(({ target }) => health.of(target)));
+  const checking = $derived(checkups.some(({ running }) => running));
+  const undone = $derived(flow.intent.requests === "undo");
+
+  const title = $derived.by(() => {
+    if (flow.applying) return "Applying…";
+    if (failed.length > 0) return `${count(failed.length, "tool")} could not be changed`;
+    if (undone) return "The change was undone";
+    if (flow.outcomes.every(({ action }) => action === "disconnect")) return "Disconnected";
+    return flow.outcomes.every(({ action }) => action === "connect")
+      ? "Connected"
+      : "Changes applied";
+  });
+
+  const subtitle = $derived.by(() => {
+    if (flow.applying) return "This takes a moment.";
+    if (failed.length > 0) return "Each one says why below.";
+    if (connected.length === 0) return "Your memories are still in the memory folder.";
+    if (checking) return "Checking that memories get through…";
+    const healthy = checkups.every(({ checks }) => checks.every(({ ok }) => ok));
+    if (!healthy) return "The files were changed, but a check found a problem.";
+    const steps = connected.some(({ nextSteps }) => nextSteps.length > 0);
+    return steps ? "What is left for you is under each tool." : "There is nothing left to do.";
+  });
+
+  function undo(): void {
+    void flow.start({ title: "Undo the last change", requests: "undo" });
+  }
+</script>
+
+<Page {title} {subtitle} status={flow.applying ? "Applying…" : ""} busy={flow.applying}>
+  {#each tools as tool (keyOf(tool.target))}
+    <ToolResult
+      {tool}
+      outcome={flow.outcomes.find((o) => keyOf(o.target) === keyOf(tool.target))}
+    />
+  {/each}
+  {#if !flow.applying && connected.some(({ action }) => action === "connect")}
+    <p class="caption">
+      To see it work, tell a tool “remember that…”, or
+      <button class="link" onclick={() => app.go("memories")}>add a memory yourself</button>.
+    </p>
+  {/if}
+
+  {#snippet actions()}
+    {#if !undone}
+      <button disabled={flow.applying || !flow.outcomes.some((o) => o.changed)} onclick={undo}>
+        Undo
+      </button>
+    {/if}
+    <button class="primary" disabled={flow.applying} onclick={() => app.go(flow.origin)}>
+      Done
+    </button>
+  {/snippet}
+</Page>

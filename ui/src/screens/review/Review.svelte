@@ -1,0 +1,84 @@
+<script lang="ts">
+  import { keyOf } from "../../logic/targets";
+  import { count } from "../../logic/words";
+  import Empty from "../../parts/Empty.svelte";
+  import Notice from "../../parts/Notice.svelte";
+  import Page from "../../parts/Page.svelte";
+  import ToolCard from "../../parts/ToolCard.svelte";
+  import Waiting from "../../parts/Waiting.svelte";
+  import { app } from "../../state/app.svelte";
+  import { flow } from "../../state/flow.svelte";
+  import Sentences from "./Sentences.svelte";
+  import ToolChanges from "./ToolChanges.svelte";
+
+  const review = $derived(flow.reviewed?.review);
+  const tools = $derived(review?.tools ?? []);
+  const blocked = $derived(tools.filter((tool) => tool.obstacles.length > 0));
+  const ready = $derived(tools.filter((tool) => tool.obstacles.length === 0));
+  const changing = $derived(ready.filter((tool) => tool.action !== "nothing"));
+  const setup = $derived(ready.length > 0 ? (review?.setup ?? []) : []);
+  const canApply = $derived(
+    changing.length > 0 || setup.length > 0 || (ready.length > 0 && Boolean(flow.intent.store)),
+  );
+
+  const status = $derived.by(() => {
+    if (!review) return "";
+    if (blocked.length > 0) {
+      const waiting = `${count(blocked.length, "tool needs", "tools need")} you first.`;
+      return canApply ? `${waiting} Apply changes only the others.` : waiting;
+    }
+    return canApply
+      ? "Apply makes exactly these changes. You can undo them."
+      : "Nothing to change.";
+  });
+
+  /** Apply lies where the button that led here did, so a double click must not reach it. */
+  function apply({ detail: clicks }: MouseEvent): void {
+    if (clicks < 2) void flow.apply();
+  }
+
+  /** Coming back from an editor, the user expects a mended file to be noticed. */
+  function lookAgain(): void {
+    if (blocked.length > 0) void flow.plan();
+  }
+</script>
+
+<svelte:window onfocus={lookAgain} />
+
+<Page title={flow.intent.title} {status} busy={flow.planning}>
+  {#if flow.refreshed}
+    <div role="alert">
+      <Notice tone="warn" title="A file changed while you were reading">
+        <p>Nothing was written. This review is up to date: look it over, then apply again.</p>
+      </Notice>
+    </div>
+  {/if}
+  {#if flow.intent.note}<Notice tone="info"><p>{flow.intent.note}</p></Notice>{/if}
+
+  {#if review}
+    {#if setup.length > 0}<div class="card padded"><Sentences sentences={setup} /></div>{/if}
+    {#each [...blocked, ...ready] as tool (keyOf(tool.target))}<ToolChanges {tool} />{/each}
+    {#each flow.skipped as tool (keyOf(tool.target))}
+      <ToolCard name={tool.name} place={app.placeName(tool.target)}>
+        {#snippet corner()}
+          <span class="caption">Skipped</span>
+          <button onclick={() => flow.skip(tool, false)}>Include again</button>
+        {/snippet}
+      </ToolCard>
+    {/each}
+    {#if tools.length + flow.skipped.length === 0}
+      <Empty
+        icon="good"
+        title="Nothing to change"
+        text="Your files are already as they should be."
+      />
+    {/if}
+  {:else if flow.planning}
+    <Waiting label="Working out the changes…" />
+  {/if}
+
+  {#snippet actions()}
+    <button onclick={() => app.go(flow.origin)}>Back</button>
+    <button class="primary" disabled={!canApply || flow.planning} onclick={apply}> Apply </button>
+  {/snippet}
+</Page>

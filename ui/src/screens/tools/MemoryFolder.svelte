@@ -1,0 +1,35 @@
+<script lang="ts">
+  import type { Overview } from "../../bindings";
+  import Icon from "../../parts/Icon.svelte";
+  import { chooseStore, showFile } from "../../state/actions";
+  import { app } from "../../state/app.svelte";
+
+  let { overview }: { overview: Overview } = $props();
+  const absence = $derived(
+    app.connections.some(({ storeMissing }) => storeMissing) ? "not found" : "will be created",
+  );
+</script>
+
+<section class="card row" aria-label="Memory folder">
+  <span class="picture muted"><Icon name="folder" size={22} /></span>
+  <div class="grow">
+    <h2>Memory folder</h2>
+    <p class="caption">
+      {app.shorten(overview.store)}
+      {#if !overview.storeExists}· {absence}{/if}
+    </p>
+  </div>
+  <div class="buttons">
+    {#if overview.storeExists}
+      <button onclick={() => showFile(overview.store)}>Show</button>
+    {/if}
+    <button onclick={chooseStore}>Change…</button>
+  </div>
+</section>
+
+<style>
+  .picture {
+    display: flex;
+    margin-inline: -2px;
+  }
+</style>

@@ -1,0 +1,60 @@
+<!-- A project's folder, and who its connection is for. -->
+<script lang="ts">
+  import { api } from "../../api";
+  import type { Place } from "../../bindings";
+  import { isConnected } from "../../logic/targets";
+  import { isShared } from "../../logic/wishes";
+  import { app } from "../../state/app.svelte";
+  import { checklist } from "../../state/checklist.svelte";
+
+  const AUDIENCES = [
+    { shared: false, label: "Only me", text: "Set up for this computer." },
+    {
+      shared: true,
+      label: "Share with my team",
+      text: "Safe to commit. Each person keeps their own memories.",
+    },
+  ];
+
+  let { place, project }: { place: Place; project: string } = $props();
+</script>
+
+<section class="card divided" aria-label="Project">
+  <div class="row">
+    <p class="grow caption">{app.shorten(project)}</p>
+    {#if !place.statuses.some(isConnected)}
+      <button class="link" onclick={() => app.change(() => api.forgetProject(project))}>
+        Remove from this list
+      </button>
+    {/if}
+  </div>
+  <div class="row audiences" role="radiogroup" aria-label="Who this is for">
+    {#each AUDIENCES as { shared, label, text } (shared)}
+      <label class="grow">
+        <input
+          type="radio"
+          name="audience"
+          checked={shared === isShared(place, checklist.draft)}
+          onchange={() => checklist.edit({ shared })}
+        />
+        <span>{label}<br /><span class="caption">{text}</span></span>
+      </label>
+    {/each}
+  </div>
+</section>
+
+<style>
+  .audiences {
+    align-items: start;
+  }
+  label {
+    display: flex;
+    gap: 12px;
+  }
+  input {
+    margin-top: 1px;
+  }
+  button.link {
+    font-size: var(--small);
+  }
+</style>

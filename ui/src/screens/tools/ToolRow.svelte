@@ -1,0 +1,87 @@
+<script lang="ts">
+  import { api } from "../../api";
+  import { type Standing, standingOf } from "../../logic/standing";
+  import { isConnected, keyOf } from "../../logic/targets";
+  import type { Wish } from "../../logic/wishes";
+  import Monogram from "../../parts/Monogram.svelte";
+  import StateLabel from "../../parts/StateLabel.svelte";
+  import { repair } from "../../state/actions";
+  import { app } from "../../state/app.svelte";
+  import { checklist } from "../../state/checklist.svelte";
+  import RecallMode from "./RecallMode.svelte";
+
+  let { wish, store }: { wish: Wish; store: string } = $props();
+  const id = $props.id();
+  const { status, barred, ticked, choices } = $derived(wish);
+  const { host, profile } = $derived(status.target);
+  const standing: Standing = $derived(
+    wish.change === "disconnect"
+      ? { label: "Will be disconnected", tone: "info" }
+      : standingOf(status),
+  );
+
+  function takeOffer(): void {
+    if (standing.offer?.opens === "health") app.go("health");
+    else repair([status]);
+  }
+</script>
+
+<li class="row">
+  <div class="grow tool">
+    <input
+      {id}
+      type="checkbox"
+      checked={ticked}
+      disabled={barred !== null}
+      aria-describedby="{id}-state"
+      onchange={(event) => checklist.tick(keyOf(status.target), event.currentTarget.checked)}
+    />
+    <Monogram name={status.name} />
+    <div class="grow">
+      <label for={id}>
+        <strong>{status.name}</strong>
+        {#if profile}<span class="caption">{app.shorten(profile)}</span>{/if}
+      </label>
+      <p class="caption" id="{id}-state">
+        {#if barred}
+          {barred}
+        {:else}
+          <StateLabel label={standing.label} tone={standing.tone} />
+          {#if standing.offer}
+            <button class="link" onclick={takeOffer}>{standing.offer.label}</button>
+          {/if}
+          {#if choices.store !== store}<span>Uses {app.shorten(choices.store)}</span>{/if}
+        {/if}
+        {#if profile && !isConnected(status)}
+          <button class="link" onclick={() => app.change(() => api.forgetProfile(host, profile))}>
+            Remove from this list
+          </button>
+        {/if}
+      </p>
+    </div>
+  </div>
+  {#if !barred}<RecallMode {wish} />{/if}
+</li>
+
+<style>
+  li {
+    padding-block: 10px;
+  }
+  .tool {
+    display: flex;
+    flex-basis: 230px;
+    align-items: center;
+    gap: 12px;
+  }
+  label {
+    display: block;
+  }
+  label span {
+    margin-left: 4px;
+  }
+  p {
+    display: flex;
+    flex-wrap: wrap;
+    column-gap: 8px;
+  }
+</style>

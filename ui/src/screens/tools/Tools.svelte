@@ -1,0 +1,61 @@
+<script lang="ts">
+  import type { Overview } from "../../bindings";
+  import { standingOf } from "../../logic/standing";
+  import { isConnected } from "../../logic/targets";
+  import { requestsOf } from "../../logic/wishes";
+  import { count } from "../../logic/words";
+  import Page from "../../parts/Page.svelte";
+  import { npmNote } from "../../state/actions";
+  import { checklist } from "../../state/checklist.svelte";
+  import { flow } from "../../state/flow.svelte";
+  import MemoryFolder from "./MemoryFolder.svelte";
+  import MissingProject from "./MissingProject.svelte";
+  import Notices from "./Notices.svelte";
+  import Options from "./Options.svelte";
+  import Places from "./Places.svelte";
+  import Sharing from "./Sharing.svelte";
+  import ToolList from "./ToolList.svelte";
+
+  let { overview }: { overview: Overview } = $props();
+  const place = $derived(checklist.place ?? overview.everywhere);
+  const changing = $derived(checklist.wishes.filter(({ change }) => change));
+
+  const status = $derived.by(() => {
+    const parts = (["connect", "update", "disconnect"] as const).flatMap((kind) => {
+      const number = changing.filter(({ change }) => change === kind).length;
+      return number > 0 ? `${count(number, "tool")} to ${kind}` : [];
+    });
+    if (parts.length > 0) return `${parts.join(", ")}. Nothing changes until you apply.`;
+    const connected = place.statuses.filter(isConnected);
+    if (connected.length === 0) return place.missing ? "" : "Tick the tools that should remember.";
+    const troubled = connected.filter((one) => ["warn", "bad"].includes(standingOf(one).tone));
+    if (troubled.length > 0)
+      return `${count(troubled.length, "tool needs", "tools need")} attention.`;
+    return `${count(connected.length, "tool is", "tools are")} connected. There is nothing to change.`;
+  });
+
+  function review(): void {
+    const staying = changing.filter(({ ticked }) => ticked).map((wish) => wish.status);
+    const requests = requestsOf(changing);
+    void flow.start({ title: "Review changes", requests, note: npmNote(staying) });
+  }
+</script>
+
+<Page title="Give your AI tools a memory" {status}>
+  <Notices {overview} {place} />
+  <MemoryFolder {overview} />
+  <Places {overview} {place} />
+  {#if place.project !== null && place.missing}
+    <MissingProject project={place.project} />
+  {:else}
+    {#if place.project !== null}<Sharing {place} project={place.project} />{/if}
+    {#key place.project}<ToolList store={overview.store} />{/key}
+    <Options {place} tools={overview.tools} />
+  {/if}
+
+  {#snippet actions()}
+    <button class="primary" disabled={changing.length === 0} onclick={review}>
+      Review changes
+    </button>
+  {/snippet}
+</Page>

@@ -1,0 +1,66 @@
+// What every screen shares: the latest look at the computer, and where the user is.
+import { api, asProblem } from "../api";
+import type { Overview, Problem, Target } from "../bindings";
+import { connections } from "../logic/targets";
+import { distinctName, withTilde } from "../logic/words";
+
+export type Screen = "tools" | "review" | "result" | "health" | "memories" | "activity";
+
+class App {
+  overview = $state.raw<Overview | null>(null);
+  screen = $state<Screen>("tools");
+  /** The last action that failed, until the user moves on. */
+  failure = $state.raw<Problem | null>(null);
+  readonly connections = $derived(this.overview ? connections(this.overview) : []);
+  #looks = 0;
+
+  async refresh(): Promise<void> {
+    const look = ++this.#looks;
+    try {
+      const overview = await api.readOverview();
+      if (look === this.#looks || !this.overview) this.overview = overview;
+    } catch (error) {
+      this.failure = asProblem(error);
+    }
+  }
+
+  go(screen: Screen): void {
+    this.failure = null;
+    this.screen = screen;
+  }
+
+  /** Runs an action of the user's. If it fails, the cause is shown and `undefined` returned. */
+  async attempt<T>(action: () => Promise<T>): Promise<T | undefined> {
+    this.failure = null;
+    try {
+      return await action();
+    } catch (error) {
+      this.failure = asProblem(error);
+      return undefined;
+    }
+  }
+
+  /** Like `attempt`, for an action that changes what the overview shows. */
+  async change<T>(action: () => Promise<T>): Promise<T | undefined> {
+    const result = await this.attempt(action);
+    await this.refresh();
+    return result;
+  }
+
+  shorten(text: string): string {
+    return withTilde(text, this.overview?.home ?? "");
+  }
+
+  projectName(project: string): string {
+    const all = this.overview?.projects.flatMap((place) => place.project ?? []) ?? [];
+    return distinctName(project, all);
+  }
+
+  /** Tells apart the connections of one tool. Empty for the usual one. */
+  placeName({ project, profile }: Target): string {
+    if (project !== null) return `in ${this.projectName(project)}`;
+    return profile === null ? "" : this.shorten(profile);
+  }
+}
+
+export const app = new App();

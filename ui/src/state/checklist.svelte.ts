@@ -1,0 +1,52 @@
+// The place that the Tools screen shows, and each place's unapplied ticks.
+import { api } from "../api";
+import { isConnected, keyOf } from "../logic/targets";
+import { type Draft, emptyDraft, wishesOf } from "../logic/wishes";
+import { app } from "./app.svelte";
+
+class Checklist {
+  project = $state<string | null>(null);
+  #drafts = $state.raw<Record<string, Draft>>({});
+
+  readonly place = $derived(
+    app.overview?.projects.find(({ project }) => project === this.project) ??
+      app.overview?.everywhere,
+  );
+  readonly #key = $derived(this.place?.project ?? "");
+  readonly draft = $derived(
+    this.#drafts[this.#key] ?? emptyDraft(this.#key === "" && app.connections.length === 0),
+  );
+  readonly wishes = $derived(
+    app.overview && this.place
+      ? wishesOf(this.place, this.draft, app.overview.tools, app.overview.store)
+      : [],
+  );
+
+  edit(change: Partial<Draft>): void {
+    this.#drafts = { ...this.#drafts, [this.#key]: { ...this.draft, ...change } };
+  }
+
+  tick(key: string, ticked: boolean): void {
+    this.edit({ ticks: { ...this.draft.ticks, [key]: ticked } });
+  }
+
+  /** After an apply, the ticks of these places show the disk again. */
+  settle(projects: (string | null)[]): void {
+    const fresh = projects.map((project) => [project ?? "", emptyDraft()]);
+    this.#drafts = { "": emptyDraft(), ...this.#drafts, ...Object.fromEntries(fresh) };
+  }
+
+  async chooseProject(movedFrom: string | null = null): Promise<void> {
+    const project = await app.change(() => api.chooseProject(movedFrom));
+    if (!project) return;
+    this.project = project;
+    if (!this.place?.statuses.some(isConnected)) this.edit({ tickFound: true });
+  }
+
+  async chooseProfile(host: string): Promise<void> {
+    const profile = await app.change(() => api.chooseProfile(host));
+    if (profile) this.tick(keyOf({ host, project: null, profile }), true);
+  }
+}
+
+export const checklist = new Checklist();
