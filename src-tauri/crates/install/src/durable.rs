@@ -128,9 +128,8 @@ pub(crate) fn missing_parents(path: &Path) -> Vec<PathBuf> {
 
 /// Creates the folders above `path`. With `Access::Private`, those that are ours alone are private.
 pub(crate) fn create_parents(path: &Path, access: Access) -> Result<(), Problem> {
-    let mut private = false;
     for folder in missing_parents(path) {
-        private |= access == Access::Private && folder.ends_with("memhtml");
+        let private = access == Access::Private && folder.iter().any(|name| name == "memhtml");
         match platform::create_folder(&folder, private).and_then(|()| sync_parent(&folder)) {
             Err(error) if error.kind() != io::ErrorKind::AlreadyExists => {
                 return Err(Problem::io("create", &folder, &error));
