@@ -76,6 +76,13 @@ test("a prompt and its answer are one turn, with no transcript", () => {
   assertOneTurn(home);
 });
 
+test("the prompt is saved even when a hook that does not save answers first", () => {
+  const home = new Home().remember();
+  const input = payload("cursor-beforeSubmitPrompt", { prompt: ASKED });
+  for (const options of [{}, CAPTURE, CAPTURE]) ask(home, "cursor", input, options);
+  assert.equal(history(home, "albatross")[0].promptCount, 1);
+});
+
 test("the end of a chat flushes a turn that never stopped", () => {
   const home = new Home().remember();
   const input = ended(home, "codex");

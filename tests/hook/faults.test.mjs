@@ -75,13 +75,15 @@ test("a missing store is logged and never created, at any event", () => {
 
 test("recalls where its own files cannot be written", () => {
   const input = payload("claude-user-prompt-submit", { prompt: PROMPT });
-  assert.equal(copies(ask(home, "claude", input, { env: { HOME: "/dev/null/none" } })), 1);
+  const cramped = new Home({ ".local": "a file, where a folder should be" }).remember();
+  assert.equal(copies(ask(cramped, "claude", input)), 1);
 });
 
 test("settings that cannot be read may hold a pause, so nothing is recalled", () => {
   const broken = new Home({ ".config/memhtml/settings.json": "{" });
   assert.equal(ask(broken, "claude", QUESTION, { flags: ["--repo", home.store] }), "");
-  assert.match(lastRun(broken).detail, /settings\.json is damaged/);
+  const [{ detail }] = broken.ok("activity", "--repo", home.store).entries;
+  assert.match(detail, /settings\.json is damaged/);
 });
 
 function start(where = home) {
@@ -154,14 +156,27 @@ test("stays under the size cap, in whole entries, whatever the flags ask", () =>
   assert.equal(new Set(entries).size, entries.length);
 });
 
-test("recall comes back by itself after the index is lost", LIMIT, async () => {
-  const lost = new Home().remember();
-  const own = fs
-    .readdirSync(lost.at("memhtml/.memhtml"))
-    .filter((name) => /\.(db|sqlite)/.test(name));
-  assert.ok(own.length > 0);
-  for (const name of own) fs.rmSync(lost.at(`memhtml/.memhtml/${name}`));
-  while (!ask(lost, "claude", QUESTION).includes(CANARY)) await sleep(100);
+test("a large store with no index is indexed in the background", { timeout: 60_000 }, async () => {
+  const large = new Home().remember();
+  const [{ path }] = large.ok("list").files;
+  const html = large.read(`memhtml/${path}`);
+  for (let n = 0; n < 3000; n++) {
+    const filler = html.replace(
+      /zanzibar|quokka|deploys|queue/gi,
+      (word) => `w${n}x${word.length}`,
+    );
+    large.write(`memhtml/resources/filler/${n}.html`, filler);
+  }
+  const git = ["-C", large.store, "-c", "user.name=Test", "-c", "user.email=test@example.com"];
+  large.spawn("git", [...git, "add", "."]);
+  assert.equal(large.spawn("git", [...git, "commit", "-qm", "Fill"]).code, 0);
+  for (const name of fs.readdirSync(large.at("memhtml/.memhtml"))) {
+    if (!name.startsWith(".")) fs.rmSync(large.at(`memhtml/.memhtml/${name}`), { recursive: true });
+  }
+
+  assert.equal(ask(large, "claude", QUESTION), "");
+  assert.equal(lastRun(large).outcome, "indexing");
+  while (!ask(large, "claude", QUESTION).includes(CANARY)) await sleep(250);
 });
 
 test("the doctor's probe hands back its word, past a pause, and leaves no trace", () => {

@@ -28,7 +28,11 @@ export function hook(home, event, host, input, { flags = [], ...options } = {}) 
 export const ask = (home, host, input, options) =>
   hook(home, "user-prompt-submit", host, input, options);
 
-export const copies = (...outputs) => outputs.join("\n").split(CANARY).length - 1;
+/** Copilot's answer holds the text under two keys, of which each reader takes one. */
+const asRead = (output) =>
+  (output.startsWith("{") && JSON.parse(output).additionalContext) || output;
+
+export const copies = (...outputs) => outputs.map(asRead).join("\n").split(CANARY).length - 1;
 
 export const lastRun = (home) => home.ok("activity").entries[0];
 

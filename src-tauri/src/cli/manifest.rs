@@ -65,6 +65,10 @@ const VARIABLES: &[(&str, &str)] = &[
         "Another MCP server for an install to record.",
     ),
     (
+        "MEMHTML_ALL_CHATS",
+        "When 1, an agent that also answers other people recalls and saves in their chats too.",
+    ),
+    (
         "MEMHTML_HTTP_KEY",
         "The bearer key of `serve http`, instead of the stored one.",
     ),

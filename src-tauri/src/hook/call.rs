@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use memhtml_install::hosts::{HookEvent, Host, Payload};
-use memhtml_install::{Environment, Problem, Settings};
+use memhtml_install::{Environment, Settings};
 use memhtml_store::Store;
 use serde_json::Value;
 
@@ -111,36 +111,24 @@ impl<'a> Call<'a> {
             }
         };
         let mut chat = Chat::open(self, store.root());
-        if !chat.claim(self) {
-            return Answer::none(HookOutcome::Duplicate);
-        }
-        let answer = self.work(&store, &settings, &mut chat, deliver);
-        chat.save();
-        answer.unwrap_or_else(Answer::failed)
-    }
-
-    fn work(
-        &self,
-        store: &Store,
-        settings: &Settings,
-        chat: &mut Chat,
-        deliver: impl FnOnce(&str),
-    ) -> memhtml_store::Result<Answer> {
         let event = self.arguments.event;
-        if !event.recalls() {
-            return capture::after_turn(self, store, settings, chat);
+        let mut answer = match chat.claim(self) {
+            false => Ok(Answer::none(HookOutcome::Duplicate)),
+            true if event.recalls() => recall::for_call(self, &store, &mut chat),
+            true => capture::after_turn(self, &store, &settings, &mut chat),
         }
-        let mut answer = recall::for_call(self, store, chat).unwrap_or_else(Answer::failed);
+        .unwrap_or_else(Answer::failed);
         if !answer.text.is_empty() {
             deliver(&answer.text);
         }
+        // Also for a duplicate, since the hook that came first may not be one that saves.
         if event == HookEvent::UserPromptSubmit
-            && self.arguments.capture
-            && let Err(error) = capture::prompt(self, store, chat)
+            && let Err(error) = capture::prompt(self, &store, &mut chat)
         {
             answer.detail = Some(error.to_string());
         }
-        Ok(answer)
+        chat.save();
+        answer
     }
 
     fn reason_to_stay_out(&self, settings: &Settings) -> Option<HookOutcome> {
@@ -165,7 +153,7 @@ impl<'a> Call<'a> {
 
     /// Recalls as a prompt would, and leaves no trace.
     pub(super) fn probe(&self) -> Result<(), String> {
-        let settings = Settings::load(self.env).map_err(|problem: Problem| problem.message)?;
+        let settings = Settings::load(self.env).map_err(|problem| problem.message)?;
         Store::open(&self.store_root(&settings))
             .and_then(|store| recall::for_probe(self, &store))
             .map_err(|error| error.to_string())

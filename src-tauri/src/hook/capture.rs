@@ -21,7 +21,9 @@ pub fn prompt(call: &Call, store: &Store, chat: &mut Chat) -> Result<()> {
         return Ok(());
     };
     let saved = Saved::Prompt(digest((call.payload.turn, prompt)));
-    if *chat.saved() != saved {
+    // A host that runs another's hooks was not the one for which saving was chosen.
+    let is_chosen = call.arguments.capture && call.host.id == call.arguments.host.id;
+    if is_chosen && *chat.saved() != saved {
         save(call, store, Some(prompt), None)?;
         *chat.saved() = saved;
     }
@@ -79,13 +81,8 @@ fn finish_turn(call: &Call, store: &Store, saved: &mut Saved) -> Result<bool> {
         if (prompt.is_none() && answer.is_none()) || (*saved == whole && event.winds_up()) {
             return Ok(false);
         }
-        let is_unfinished = event == HookEvent::PreCompact && answer.is_none();
         save(call, store, prompt.as_deref(), answer.as_deref())?;
-        *saved = if is_unfinished {
-            Saved::Prompt(digest(&prompt))
-        } else {
-            whole
-        };
+        *saved = whole;
     }
     Ok(true)
 }
