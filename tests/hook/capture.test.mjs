@@ -173,6 +173,8 @@ test("agents that answer other people recall and capture only for the owner", ()
     openclaw({ channel: "discord" }),
     openclaw({ sessionKey: "agent:main:discord:group:7" }),
     openclaw({ ...unnamed, senderId: "+15550100" }),
+    openclaw({ senderId: "someone" }),
+    openclaw({ ...unnamed, senderId: undefined, trigger: "heartbeat" }),
   ];
   for (const [host, input] of strangers) {
     for (const event of ["session-start", "user-prompt-submit", "stop"]) {

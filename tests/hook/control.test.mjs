@@ -45,6 +45,7 @@ test("a project's pause covers its folders, by any name, and no others", () => {
   const given = (folder) => copies(ask(home, "claude", { cwd: home.at(folder), prompt: PROMPT }));
   assert.deepEqual(["app", "app/src", "link/src", "app-two"].map(given), [0, 0, 0, 1]);
   assert.equal(ask(home, "claude", { prompt: PROMPT }, { cwd: project }), "");
+  assert.equal(ask(home, "cursor", { prompt: PROMPT, workspace_roots: ["/src", project] }), "");
   assert.equal(home.ok("try", PROMPT, "--project", "app").paused, true);
 
   assert.equal(home.refused("pause", "--project", "absent").code, "ERR_INVALID_FLAG");

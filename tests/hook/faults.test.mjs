@@ -6,7 +6,7 @@ import fs from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { BINARY, CANARY, Home } from "../support/home.mjs";
+import { BINARY, Home } from "../support/home.mjs";
 import { PROMPT, argv, ask, copies, hook, lastRun, payload } from "./support.mjs";
 
 const home = new Home().remember();
@@ -156,27 +156,25 @@ test("stays under the size cap, in whole entries, whatever the flags ask", () =>
   assert.equal(new Set(entries).size, entries.length);
 });
 
-test("a large store with no index is indexed in the background", { timeout: 60_000 }, async () => {
-  const large = new Home().remember();
-  const [{ path }] = large.ok("list").files;
-  const html = large.read(`memhtml/${path}`);
-  for (let n = 0; n < 3000; n++) {
-    const filler = html.replace(
-      /zanzibar|quokka|deploys|queue/gi,
-      (word) => `w${n}x${word.length}`,
-    );
-    large.write(`memhtml/resources/filler/${n}.html`, filler);
+test("indexing that would be slow is left to a child that holds none of the hook's pipes", () => {
+  const slow = new Home().remember();
+  const html = slow.read(`memhtml/${slow.ok("list").files[0].path}`);
+  const filler = (n) => slow.at(`memhtml/areas/filler/${n}.html`);
+  for (let n = 0; n < 150; n++) {
+    slow.write(filler(n), html.replace(/zanzibar|quokka|deploys|queue/gi, `filler${n}`));
   }
-  const git = ["-C", large.store, "-c", "user.name=Test", "-c", "user.email=test@example.com"];
-  large.spawn("git", [...git, "add", "."]);
-  assert.equal(large.spawn("git", [...git, "commit", "-qm", "Fill"]).code, 0);
-  for (const name of fs.readdirSync(large.at("memhtml/.memhtml"))) {
-    if (!name.startsWith(".")) fs.rmSync(large.at(`memhtml/.memhtml/${name}`), { recursive: true });
-  }
+  fs.rmSync(slow.at("memhtml/.memhtml/native"), { recursive: true });
 
-  assert.equal(ask(large, "claude", QUESTION), "");
-  assert.equal(lastRun(large).outcome, "indexing");
-  while (!ask(large, "claude", QUESTION).includes(CANARY)) await sleep(250);
+  // Stands in for a large store: one file takes most of the hook's time to open.
+  const delay = ["-e", "inject=openat:delay_exit=800ms:when=1", "-P", filler(0)];
+  const watch = ["-f", "-y", "-o", "calls", "-e", "trace=openat,execve,write"];
+  const command = [BINARY, ...argv(slow, "user-prompt-submit", "claude")];
+  const paths = ["-P", BINARY, "-P", "/dev/null"];
+  slow.spawn("strace", [...watch, ...delay, ...paths, ...command], { input: QUESTION });
+  assert.equal(lastRun(slow).outcome, "indexing");
+  const [, child] = /^(\d+) +execve.*"index", "update"/m.exec(slow.read("calls"));
+  assert.match(slow.read("calls"), new RegExp(`^${child} +write\\(1</dev/null>`, "m"));
+  assert.equal(copies(ask(slow, "claude", QUESTION)), 1);
 });
 
 test("the doctor's probe hands back its word, past a pause, and leaves no trace", () => {

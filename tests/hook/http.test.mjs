@@ -63,7 +63,7 @@ test("a bad key is 401 and a foreign origin 403, on every route", async (t) => {
 test("any other failure is 200 with empty context", async (t) => {
   const home = new Home().remember();
   const { post } = await serve(t, home);
-  for (const body of ["", "{not json", { prompt: PROMPT, padding: "x".repeat(4 << 20) }]) {
+  for (const body of ["", "{not json", { prompt: PROMPT, padding: "x".repeat(30 << 20) }]) {
     assert.equal(await context(await post(ROUTE, body)), "");
   }
   home.ok("pause");
@@ -100,6 +100,14 @@ test("it listens on loopback only, keeps one private key, and names a port in us
   assert.match(home.refused("serve", "http", "--port", port).error, new RegExp(port));
   await stop();
   assert.equal((await serve(t, home)).key, key);
+});
+
+test("a stored key is used as it is, and one from a later release is refused", async (t) => {
+  const home = new Home({ [KEY_FILE]: '{"format":1,"key":"stored-key"}' }).remember();
+  const { post } = await serve(t, home);
+  assert.equal((await post(ROUTE, {}, { authorization: "Bearer stored-key" })).status, 200);
+  home.write(KEY_FILE, '{"format":2}');
+  assert.match(home.refused("serve", "http", "--port", "0").error, /http-key\.json is in format 2/);
 });
 
 test("an install sends the key, and the doctor knows whether the server runs", async (t) => {

@@ -1,5 +1,6 @@
 // Whatever is installed, the model gets one copy, in the form that the real caller reads.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { test } from "node:test";
 
 import { Home } from "../support/home.mjs";
@@ -47,6 +48,24 @@ test("a memory is not repeated in a chat until that is compacted", () => {
   assert.equal(copies(turn(3, { session_id: "another chat" })), 1);
   const pack = hook(home, "session-start", "claude", payload("claude-session-start-compact"));
   assert.equal(copies(pack, turn(4)), 1);
+});
+
+test("a chat's record is read in format 1, and left alone in a later one", () => {
+  const home = new Home().remember();
+  const turn = (n) =>
+    ask(home, "claude", prompt("claude", { prompt_id: `p${n}`, prompt: `${PROMPT} ${n}` }));
+  turn(1);
+  const folder = ".local/state/memhtml/chats";
+  const record = `${folder}/${fs.readdirSync(home.at(folder))[0]}`;
+  // So many prompts have passed that the memory may have left the model's view.
+  home.write(
+    record,
+    '{"format":1,"calls":[[1,2]],"prompts":[3],"promptsInView":30,"saved":"answer"}',
+  );
+  assert.deepEqual([copies(turn(2)), turn(3)], [1, ""]);
+  home.write(record, '{"format":2}');
+  turn(4);
+  assert.equal(home.read(record), '{"format":2}');
 });
 
 test("a memory given at the start is not given again with the first prompt", () => {

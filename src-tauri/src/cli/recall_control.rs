@@ -31,6 +31,7 @@ pub enum RecallControlCommand {
     },
     /// Show what a tool would be given with this prompt
     Try {
+        /// What someone might type
         prompt: String,
         /// The folder that the chat is in
         #[arg(long, value_name = "DIR")]

@@ -10,6 +10,7 @@ const TAKES_VALUE: [&str; 5] = ["--host", "--repo", "--trace-root", "--limit", "
 /// The same arguments, for `--help`, the manifest and completions.
 #[derive(clap::Args)]
 pub struct Usage {
+    /// The moment in the chat
     #[arg(value_parser = HookEvent::ALL.map(HookEvent::name))]
     event: String,
     /// The tool that the hook was installed for

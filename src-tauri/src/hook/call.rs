@@ -135,7 +135,8 @@ impl<'a> Call<'a> {
         let lacks_prompt = self.arguments.event == HookEvent::UserPromptSubmit
             && self.payload.prompt.is_none()
             && !self.payload.opens_chat;
-        if settings.is_paused(self.folder()) {
+        let mut others = self.payload.other_folders.iter();
+        if settings.is_paused(self.folder()) || others.any(|open| settings.is_paused(Some(open))) {
             Some(HookOutcome::Paused)
         } else if self.payload.is_foreign && self.env.var(ALL_CHATS) != Some("1") {
             Some(HookOutcome::NotOwner)

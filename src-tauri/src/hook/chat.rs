@@ -10,7 +10,6 @@ use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use memhtml_install::hosts::HookEvent;
 use memhtml_install::{Environment, ProblemKind, durable, versioned};
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +23,8 @@ const NAMED_TURN_MS: i64 = 120_000;
 const UNNAMED_TURN_MS: i64 = 3_000;
 /// Not every host says when it drops old turns, so after this many a memory may be given again.
 const PROMPTS_IN_VIEW: u32 = 30;
+/// About one new chat in this many pays for removing old records.
+const CHATS_PER_SWEEP: u64 = 32;
 const KEPT_FOR: Duration = Duration::from_secs(3 * 24 * 60 * 60);
 
 #[derive(Default)]
@@ -68,10 +69,9 @@ impl Chat {
         let Some(session) = call.payload.session else {
             return Self::default();
         };
-        let name = format!("{:016x}.json", digest((call.host.id, session, store)));
-        let path = folder(call.env).join(name);
-        let is_new = !path.exists();
-        if is_new && call.arguments.event == HookEvent::SessionStart {
+        let id = digest((call.host.id, session, store));
+        let path = folder(call.env).join(format!("{id:016x}.json"));
+        if id.is_multiple_of(CHATS_PER_SWEEP) && !path.exists() {
             remove_old(call.env);
         }
         Self::lock(path).unwrap_or_default()

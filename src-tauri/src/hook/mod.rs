@@ -58,7 +58,7 @@ fn serve(env: &Environment, arguments: &Arguments, started: Instant, watchdog: &
     if let Some(word) = env.var(PROBE) {
         let call = Call::new(env, arguments, arguments.host, &value, started);
         return match call.or_working_folder().probe() {
-            Ok(()) => print(arguments.host, arguments, word),
+            Ok(()) => print(env, arguments.host, arguments, word),
             Err(cause) => complain(&cause),
         };
     }
@@ -67,7 +67,7 @@ fn serve(env: &Environment, arguments: &Arguments, started: Instant, watchdog: &
     let call = Call::new(env, arguments, caller.host, &value, started).or_working_folder();
     let deliver = |text: &str| {
         if watchdog.may_answer() {
-            print(caller.host, arguments, text);
+            print(env, caller.host, arguments, text);
         }
     };
     let answer = match caller.defers {
@@ -80,8 +80,8 @@ fn serve(env: &Environment, arguments: &Arguments, started: Instant, watchdog: &
     call.log(&answer);
 }
 
-fn print(host: &Host, arguments: &Arguments, text: &str) {
-    let output = (host.dialect.render)(arguments.event, text) + "\n";
+fn print(env: &Environment, host: &Host, arguments: &Arguments, text: &str) {
+    let output = host.dialect.output(env.os, arguments.event, text) + "\n";
     // A host that has stopped listening is no fault of ours.
     _ = io::stdout().write_all(output.as_bytes());
 }

@@ -1,15 +1,18 @@
 //! The two hook routes. They fail open: whatever goes wrong, the answer is 200 with no context.
 
 use std::collections::HashMap;
+use std::future::poll_fn;
 use std::path::PathBuf;
+use std::pin::Pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use axum::body::{Body, HttpBody};
 use axum::extract::{Query, Request};
 use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::post;
-use axum::{Json, Router, body};
+use axum::{Json, Router};
 use memhtml_install::Environment;
 use memhtml_install::hosts::{HOSTS, HookEvent, Host};
 use tokio::sync::oneshot;
@@ -59,9 +62,7 @@ fn client(uri: &Uri) -> Option<&'static Host> {
 }
 
 async fn recall(env: Arc<Environment>, arguments: Arguments, request: Request) -> Option<String> {
-    let body = body::to_bytes(request.into_body(), super::MAX_BODY_BYTES)
-        .await
-        .ok()?;
+    let body = whole(request.into_body()).await?;
     let (sender, receiver) = oneshot::channel();
     tokio::task::spawn_blocking(move || {
         let value = Call::decode(&body);
@@ -76,4 +77,17 @@ async fn recall(env: Arc<Environment>, arguments: Arguments, request: Request) -
         }
     });
     receiver.await.ok()
+}
+
+/// A body over the cap is read and dropped, or its sender would see a broken connection.
+async fn whole(mut body: Body) -> Option<Vec<u8>> {
+    let mut kept = Some(Vec::new());
+    while let Some(frame) = poll_fn(|context| Pin::new(&mut body).poll_frame(context)).await {
+        let data = frame.ok()?.into_data().unwrap_or_default();
+        kept = kept.filter(|kept| kept.len() + data.len() <= super::MAX_BODY_BYTES);
+        if let Some(kept) = &mut kept {
+            kept.extend_from_slice(&data);
+        }
+    }
+    kept
 }

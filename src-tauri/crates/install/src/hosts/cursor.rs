@@ -143,7 +143,13 @@ fn hooks_accepted(site: &Site) -> Check {
 }
 
 fn read(value: &Value) -> Payload<'_> {
+    let roots = value["workspace_roots"].as_array().into_iter().flatten();
     Payload {
+        other_folders: roots
+            .skip(1)
+            .filter_map(Value::as_str)
+            .map(workspace)
+            .collect(),
         session: string(value, &["/conversation_id", "/session_id"]),
         turn: string(value, &["/generation_id"]),
         folder: string(value, &["/workspace_roots/0", "/cwd"]).map(workspace),

@@ -1,12 +1,13 @@
 //! How a host calls a hook and reads its answer.
 
+use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ts_rs::TS;
 
-use crate::environment::Environment;
+use crate::environment::{Environment, Os};
 
 /// Our own names for the moments in a chat.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -57,8 +58,8 @@ pub struct Dialect {
     /// The events that we use, each with the host's name for it.
     pub events: &'static [(HookEvent, &'static str)],
     pub read: fn(&Value) -> Payload<'_>,
-    /// The standard output that puts this text before the model.
-    pub render: fn(HookEvent, &str) -> String,
+    /// The text as it is, or wrapped in JSON.
+    pub(super) render: fn(HookEvent, &str) -> String,
     /// What it was given stays in the chat, so a memory need not be repeated.
     pub keeps_history: bool,
     /// Reads one line of its transcript.
@@ -94,6 +95,17 @@ impl Dialect {
         http_client: None,
     };
 
+    /// What the hook prints to put this text before the model.
+    pub fn output(&self, os: Os, event: HookEvent, text: &str) -> String {
+        let output = (self.render)(event, text);
+        // PowerShell passes a program's output through the console's code page.
+        if os == Os::Windows && output != text {
+            ascii_only(&output)
+        } else {
+            output
+        }
+    }
+
     /// The body of the reply to an HTTP hook.
     pub fn render_http(&self, event: HookEvent, text: &str) -> Value {
         hook_specific(self.events, event, text)
@@ -107,6 +119,8 @@ pub struct Payload<'a> {
     /// Differs between two prompts, and is the same for every hook that one prompt starts.
     pub turn: Option<&'a str>,
     pub folder: Option<PathBuf>,
+    /// The other folders that are open in the same chat.
+    pub other_folders: Vec<PathBuf>,
     pub prompt: Option<String>,
     pub answer: Option<String>,
     pub transcript: Option<&'a Path>,
@@ -192,6 +206,18 @@ pub(super) fn hook_specific(events: &[(HookEvent, &str)], event: HookEvent, text
             "additionalContext": text,
         }
     })
+}
+
+/// The same JSON, with every other character escaped.
+pub(super) fn ascii_only(json: &str) -> String {
+    let mut ascii = String::new();
+    for unit in json.encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte) if byte.is_ascii() => ascii.push(byte.into()),
+            _ => _ = write!(ascii, "\\u{unit:04x}"),
+        }
+    }
+    ascii
 }
 
 /// Seconds after which a host should stop waiting. The hook's own deadlines are shorter.

@@ -1,6 +1,5 @@
 //! Hermes Agent. Its desktop app never runs shell hooks, so a Python plugin starts the program.
 
-use std::fmt::Write;
 use std::path::PathBuf;
 
 use memhtml_edit::Syntax;
@@ -158,14 +157,7 @@ fn read(value: &Value) -> Payload<'_> {
     }
 }
 
-/// Only ASCII, because on Windows its pipes use the system's code page.
+/// Its shell hooks' pipes may use a code page other than UTF-8.
 fn render(_: HookEvent, text: &str) -> String {
-    let mut ascii = String::new();
-    for unit in json!({ "context": text }).to_string().encode_utf16() {
-        match u8::try_from(unit) {
-            Ok(byte) if byte.is_ascii() => ascii.push(byte.into()),
-            _ => _ = write!(ascii, "\\u{unit:04x}"),
-        }
-    }
-    ascii
+    dialect::ascii_only(&json!({ "context": text }).to_string())
 }

@@ -65,6 +65,11 @@ const PLUGIN: &str = include_str!("openclaw/plugin.js");
 
 /// The ways in which the owner talks to it on this computer. The rest are chat services.
 const LOCAL_CHANNELS: &[&str] = &["webchat", "tui", "cli"];
+/// On those channels the sender is the id of one of its own clients.
+const LOCAL_SENDERS: &[&str] = &["cli", "webchat", "webchat-ui", "gateway-client"];
+const SHARED_CHATS: &[&str] = &[
+    "group", "channel", "direct", "dm", "hook", "cron", "subagent",
+];
 
 fn folder(site: &Site) -> PathBuf {
     if let Some(folder) = site.path_variable(FOLDER_VARIABLE) {
@@ -211,18 +216,20 @@ fn read(value: &Value) -> Payload<'_> {
     }
 }
 
-/// A reply can go out to a chat service from a run that names no channel, so the key counts too.
+/// A run that names no channel may still answer into one, so every sign counts.
 fn is_foreign(ctx: &Value) -> bool {
-    let channels = ["/channel", "/messageProvider"].map(|pointer| string(ctx, &[pointer]));
-    let is_remote = |channel: &&str| !LOCAL_CHANNELS.contains(channel);
-    let mut key = string(ctx, &["/sessionKey"]).unwrap_or_default().split(':');
-    let is_shared = |part| {
-        [
-            "group", "channel", "direct", "dm", "thread", "hook", "cron", "subagent",
-        ]
-        .contains(&part)
+    let is_other = |field: &str, is_local: fn(&str) -> bool| {
+        string(ctx, &[field]).is_some_and(|value| !is_local(value))
     };
-    channels.iter().flatten().any(is_remote)
-        || key.any(is_shared)
-        || (channels == [None, None] && string(ctx, &["/senderId"]).is_some_and(|id| id != "cli"))
+    let is_local_channel = |channel: &str| LOCAL_CHANNELS.contains(&channel);
+    is_other("/channel", is_local_channel)
+        || is_other("/messageProvider", is_local_channel)
+        || is_other("/trigger", |trigger| trigger == "user")
+        || is_other("/senderId", |id| {
+            LOCAL_SENDERS.contains(&id) || id.starts_with("openclaw-")
+        })
+        // After `agent:<name>:` comes the kind of chat.
+        || is_other("/sessionKey", |key| {
+            !key.split(':').skip(2).any(|part| SHARED_CHATS.contains(&part))
+        })
 }

@@ -7,7 +7,7 @@ const COMMANDS = {};
 // OpenClaw's own time limit skips a handler, but does not stop its child.
 const LIMITS = { timeout: 5000, killSignal: "SIGKILL", windowsHide: true };
 // What memhtml needs to tell the owner's chats from other people's.
-const AUDIENCE = ["sessionId", "sessionKey", "channel", "messageProvider", "senderId"];
+const AUDIENCE = ["sessionKey", "channel", "messageProvider", "senderId", "trigger"];
 
 /**
  * A failure of any kind counts as nothing to say.
@@ -19,7 +19,7 @@ const AUDIENCE = ["sessionId", "sessionKey", "channel", "messageProvider", "send
 function ask(event, context, more) {
   const [program, ...args] = COMMANDS[event] ?? [];
   if (!program) return Promise.resolve(undefined);
-  const names = [...AUDIENCE, "runId", "workspaceDir"];
+  const names = [...AUDIENCE, "sessionId", "runId", "workspaceDir"];
   const ctx = Object.fromEntries(names.map((name) => [name, context?.[name]]));
   return new Promise((resolve) => {
     const child = execFile(program, [...args, "--guidance"], LIMITS, (error, text) =>

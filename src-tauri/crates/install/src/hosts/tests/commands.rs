@@ -154,6 +154,21 @@ fn choices_decide_the_events() {
     }
 }
 
+#[test]
+fn json_answers_on_windows_are_ascii() {
+    let text = "Zoë — 山田 🦀";
+    for host in HOSTS {
+        let [windows, linux] = [Os::Windows, Os::Linux].map(|os| {
+            host.dialect
+                .output(os, crate::hosts::HookEvent::SessionStart, text)
+        });
+        match serde_json::from_str::<Value>(&linux) {
+            Ok(value) => assert!(windows.is_ascii() && windows.parse::<Value>().unwrap() == value),
+            Err(_) => assert_eq!(windows, text),
+        }
+    }
+}
+
 /// The Windows forms, in a real PowerShell, which takes backslashes in a program's path here too.
 #[cfg(target_os = "linux")]
 #[test]
