@@ -40,10 +40,6 @@ for (const [theme, GTK_THEME] of [
 test("no screen scrolls sideways in the smallest window at 200% zoom", async (t) => {
   const home = livedInHome();
   const app = await openApp(t, home);
-  await app.focus();
-  app.display.xdotool("windowsize", app.display.windows("memhtml")[0], 720, 520);
-  app.display.xdotool("key", ...Array(5).fill("ctrl+equal"));
-  await app.until("the zoom", () => app.run(() => innerWidth === 360));
-
+  await app.squeeze();
   await tour(app, home, async (screen) => assert.ok(!(await app.run(scrollsSideways)), screen));
 });

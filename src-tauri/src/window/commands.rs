@@ -12,7 +12,7 @@ use super::ask::{self, Answer};
 use super::changes::{self, Reviewed};
 use super::health;
 use super::memories::{self, Added, Memory, MemoryList};
-use super::overview::{self, Overview};
+use super::overview::Overview;
 use super::picker::pick_folder;
 use super::places::{self, StoreChoice};
 use super::session::Session;
@@ -69,7 +69,7 @@ fn our_fault(error: tauri::Error) -> Problem {
 
 #[tauri::command]
 async fn read_overview(session: Shared<'_>) -> Reply<Overview> {
-    work(session, |s| Ok(overview::read(s))).await
+    work(session, |s| Ok(s.overview())).await
 }
 
 #[tauri::command]

@@ -1,18 +1,21 @@
 //! What the window remembers between two commands of the page.
 
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 
 use memhtml_install::{Check, Environment, Problem, Recovery, Target};
 
 use super::changes::Changes;
+use super::overview::{self, Overview};
 use super::shown_files::ShownFiles;
 
 pub struct Session {
     pub env: Environment,
     pub files: ShownFiles,
     recovery: OnceLock<Result<Option<Recovery>, Problem>>,
+    first_overview: Mutex<Option<Receiver<Overview>>>,
     store: Mutex<PathBuf>,
     changes: Mutex<Changes>,
     checks: Mutex<Vec<(Target, Vec<Check>)>>,
@@ -24,6 +27,7 @@ impl Session {
             env,
             files: ShownFiles::default(),
             recovery: OnceLock::new(),
+            first_overview: Mutex::default(),
             store: Mutex::default(),
             changes: Mutex::default(),
             checks: Mutex::default(),
@@ -31,15 +35,23 @@ impl Session {
     }
 
     /// Starts the work of a launch, which then runs while the web view loads.
-    pub fn start(env: Environment) -> Arc<Self> {
-        let session = Arc::new(Self::new(env));
-        let shared = Arc::clone(&session);
+    pub fn look_ahead(self: &Arc<Self>) {
+        let (sender, receiver) = mpsc::channel();
+        *lock(&self.first_overview) = Some(receiver);
+        let session = Arc::clone(self);
         thread::spawn(move || {
-            shared.recovery();
+            _ = sender.send(overview::read(&session));
             // An old copy still answers, and the next plan reports why it cannot be replaced.
-            _ = memhtml_install::refresh_program_copy(&shared.env);
+            _ = memhtml_install::refresh_program_copy(&session.env);
         });
-        session
+    }
+
+    /// The first call takes what `look_ahead` found; later ones look again.
+    pub fn overview(&self) -> Overview {
+        let first = lock(&self.first_overview).take();
+        first
+            .and_then(|receiver| receiver.recv().ok())
+            .unwrap_or_else(|| overview::read(self))
     }
 
     /// What became of a run that was interrupted before this launch. Waits until that is settled.

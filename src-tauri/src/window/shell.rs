@@ -4,14 +4,25 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
 use memhtml_install::Environment;
-use tauri::{App, Url, WebviewUrl, WebviewWindowBuilder};
+use tauri::window::Color;
+use tauri::{App, Theme, Url, WebviewUrl, WebviewWindowBuilder};
 
 use super::commands;
 use super::instance::Instance;
 use super::session::Session;
 
+/// The page's own dark background, which spares a dark desktop a white flash while it loads.
+const DARK_PAGE: Color = Color(0x1b, 0x1b, 0x21, 0xff);
+
 pub fn run(env: Environment, instance: Instance) -> Result<(), String> {
-    let session = Session::start(env);
+    let session = Arc::new(Session::new(env));
+    // The launch benchmark's baseline is an empty page, with none of the app's own work behind it.
+    let page = if session.env.var("MEMHTML_EMPTY_PAGE").is_some() {
+        "empty.html"
+    } else {
+        session.look_ahead();
+        "index.html"
+    };
     let context = tauri::generate_context!();
     #[cfg(debug_assertions)]
     let context = from_disk::serve(context, &session.env);
@@ -28,17 +39,12 @@ pub fn run(env: Environment, instance: Instance) -> Result<(), String> {
 
     let cannot_open = |error: tauri::Error| format!("memhtml cannot open its window: {error}");
     let app = built.map_err(|_| super::NO_DISPLAY)?.map_err(cannot_open)?;
-    open_window(&app, &session.env, instance).map_err(cannot_open)?;
+    open_window(&app, &session.env, page, instance).map_err(cannot_open)?;
     app.run(|_, _| {});
     Ok(())
 }
 
-fn open_window(app: &App, env: &Environment, instance: Instance) -> tauri::Result<()> {
-    // The launch benchmark compares the app with an empty page in the same program.
-    let page = match env.var("MEMHTML_EMPTY_PAGE") {
-        Some(_) => "empty.html",
-        None => "index.html",
-    };
+fn open_window(app: &App, env: &Environment, page: &str, instance: Instance) -> tauri::Result<()> {
     let window = WebviewWindowBuilder::new(app, "main", WebviewUrl::App(page.into()))
         .title("memhtml")
         .inner_size(960.0, 680.0)
@@ -48,6 +54,9 @@ fn open_window(app: &App, env: &Environment, instance: Instance) -> tauri::Resul
         .data_directory(env.state_folder().join("webview"))
         .on_navigation(is_our_page)
         .build()?;
+    if window.theme()? == Theme::Dark {
+        window.set_background_color(Some(DARK_PAGE))?;
+    }
     instance.watch(move || {
         // These fail only while the window is closing.
         _ = window.unminimize();

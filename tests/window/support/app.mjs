@@ -98,8 +98,23 @@ export class App {
   click(name, within = null) {
     return this.until(`a click on "${name}"`, async () => {
       const control = await this.run(findControl, name, within);
-      return control && (await this.driver.act(control, "click")) === null;
+      if (control) await this.#press(control);
+      return control;
     });
+  }
+
+  /** The driver aims its pointer as if there were no zoom, so a zoomed page clicks for itself. */
+  #press(control) {
+    return this.zoomed ? this.run((c) => c.click(), control) : this.driver.act(control, "click");
+  }
+
+  /** The tightest that the page can get: the smallest window, at 200%. */
+  async squeeze() {
+    await this.focus();
+    this.display.xdotool("windowsize", this.display.windows("memhtml")[0], 720, 520);
+    this.display.xdotool("key", ...Array(5).fill("ctrl+equal"));
+    await this.until("the zoom", () => this.run(() => innerWidth === 360));
+    this.zoomed = true;
   }
 
   async isEnabled(name) {

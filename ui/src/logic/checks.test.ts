@@ -3,13 +3,17 @@ import type { Check, CheckStatus } from "../bindings";
 import { problemsFirst, verdictOf } from "./checks";
 
 function checks(...statuses: CheckStatus[]): Check[] {
-  const rest = { name: "", detail: "", suggestions: [], fix: null };
-  return statuses.map((status) => ({ ...rest, status, ok: status !== "fail" }));
+  const rest = { name: "", suggestions: [], fix: null };
+  return statuses.map((status, n) => ({ ...rest, detail: `${n}`, status, ok: status !== "fail" }));
 }
 
 test("problems come first", () => {
   const sorted = problemsFirst(checks("pass", "unknown", "fail", "warn"));
   expect(sorted.map(({ status }) => status)).toEqual(["fail", "warn", "unknown", "pass"]);
+});
+
+test("one finding is said once", () => {
+  expect(verdictOf([...checks("fail"), ...checks("fail")]).label).toBe("1 problem");
 });
 
 test("what was not checked is not called healthy", () => {

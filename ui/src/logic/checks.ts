@@ -16,15 +16,21 @@ export function rank(checks: Check[]): number {
   return Math.min(WORST_FIRST.length - 1, ...checks.map((c) => WORST_FIRST.indexOf(c.status)));
 }
 
+/** Several checks can come to one finding, as when one file is both the hook and the server. */
 export function problemsFirst(checks: Check[]): Check[] {
-  return [...checks].sort((a, b) => rank([a]) - rank([b]));
+  const distinct = new Map(checks.map((check) => [check.status + check.detail, check]));
+  return [...distinct.values()].sort((a, b) => rank([a]) - rank([b]));
 }
 
 /** What could not be checked is never called healthy. */
 export function verdictOf(checks: Check[]): { label: string; tone: Tone } {
-  const number = (status: CheckStatus) => checks.filter((c) => c.status === status).length;
+  const having = (status: CheckStatus) => problemsFirst(checks).filter((c) => c.status === status);
+  const number = (status: CheckStatus) => having(status).length;
   if (number("fail") > 0) return { label: count(number("fail"), "problem"), tone: "bad" };
-  if (number("warn") > 0) return { label: "Needs attention", tone: "warn" };
+  if (number("warn") > 0) {
+    const onlyApproval = having("warn").every(({ fix }) => fix?.action === "approve");
+    return { label: onlyApproval ? "Needs approval" : "Needs attention", tone: "warn" };
+  }
   if (number("unknown") > 0 || checks.length === 0)
     return { label: "Partly checked", tone: "info" };
   return { label: "Healthy", tone: "good" };

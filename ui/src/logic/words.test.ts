@@ -26,6 +26,11 @@ test("times are relative, and never in the future", () => {
   expect(ago("not a time", now)).toBe("");
 });
 
-test("a monogram has two letters", () => {
-  expect(["Big Tool", "OneWord", "Plain"].map(monogram)).toEqual(["BT", "OW", "Pl"]);
+test("names that start alike get different monograms", () => {
+  expect(["Big Tool", "OneWord", "OneWay", "Plain"].map(monogram)).toEqual([
+    "BT",
+    "OWo",
+    "OWa",
+    "Pl",
+  ]);
 });

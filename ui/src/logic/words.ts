@@ -22,9 +22,11 @@ export function withTilde(text: string, home: string): string {
   return text.replace(new RegExp(`(^|[\\s"'(“])${escaped}(?=[\\\\/]|$)`, "g"), "$1~");
 }
 
+/** Two words give their initials. A compound gets a third letter, since those often start alike. */
 export function monogram(name: string): string {
-  const initials = name.match(/\p{Lu}/gu) ?? [];
-  return initials.length > 1 ? initials.slice(0, 2).join("") : name.slice(0, 2);
+  const [first = "", second] = name.split(" ");
+  if (second) return first.charAt(0) + second.charAt(0);
+  return first.charAt(0) + (/\p{Lu}./u.exec(first.slice(1))?.[0] ?? first.charAt(1));
 }
 
 export function ago(time: string, now: number): string {

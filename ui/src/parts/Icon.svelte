@@ -22,7 +22,7 @@
 </script>
 
 <svg class={name} viewBox="0 0 20 20" width={size} height={size} aria-hidden="true">
-  <path d={PATHS[name]} />
+  <path d={PATHS[name]} stroke-width="1.6" />
 </svg>
 
 <style>
@@ -30,7 +30,6 @@
     flex: none;
     fill: none;
     stroke: currentColor;
-    stroke-width: 1.6;
     stroke-linecap: round;
     stroke-linejoin: round;
   }

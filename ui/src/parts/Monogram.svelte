@@ -16,10 +16,16 @@
     border-radius: 8px;
     background: var(--info-wash);
     color: var(--info);
-    font-size: 12.5px;
+    font-size: 12px;
     font-weight: 700;
   }
   span::before {
     content: attr(data-letters);
+  }
+
+  @media (max-width: 600px) {
+    span {
+      display: none;
+    }
   }
 </style>

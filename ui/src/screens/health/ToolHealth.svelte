@@ -3,6 +3,7 @@
   import type { Answer, Status } from "../../bindings";
   import { problemsFirst } from "../../logic/checks";
   import { count } from "../../logic/words";
+  import Icon from "../../parts/Icon.svelte";
   import ProblemNotice from "../../parts/ProblemNotice.svelte";
   import StateLabel from "../../parts/StateLabel.svelte";
   import ToolCard from "../../parts/ToolCard.svelte";
@@ -15,7 +16,7 @@
   const { target, name } = $derived(status);
   const checkup = $derived(health.of(target));
   const findings = $derived(problemsFirst(checkup.checks).filter((c) => c.status !== "pass"));
-  const passed = $derived(checkup.checks.filter((check) => check.status === "pass"));
+  const passed = $derived(problemsFirst(checkup.checks).filter((c) => c.status === "pass"));
   const canBeAsked = $derived(app.overview?.tools.find(({ id }) => id === target.host)?.canBeAsked);
   let answer = $state.raw<Promise<Answer>>();
 </script>
@@ -44,9 +45,13 @@
     </div>
   {/if}
   {#each findings as check, index (index)}<CheckRow {check} {target} />{/each}
-  <details class="divided">
+  <details>
     <summary class="caption">Details · {count(passed.length, "check")} passed</summary>
-    {#each passed as check, index (index)}<CheckRow {check} {target} />{/each}
+    <ul class="caption">
+      {#each passed as { detail } (detail)}
+        <li><Icon name="good" /> <span class="grow">{app.shorten(detail)}</span></li>
+      {/each}
+    </ul>
   </details>
 </ToolCard>
 
@@ -54,5 +59,13 @@
   summary {
     gap: 24px;
     padding: 8px 16px 8px 24px;
+  }
+  ul {
+    padding: 0 16px 10px 24px;
+  }
+  li {
+    display: flex;
+    gap: 20px;
+    padding-block: 3px;
   }
 </style>

@@ -7,7 +7,11 @@
   import { health } from "../../state/health.svelte";
   import ToolResult from "./ToolResult.svelte";
 
-  const tools = $derived(flow.reviewed?.review.tools ?? []);
+  const tools = $derived(
+    [...(flow.reviewed?.review.tools ?? [])].sort(
+      (a, b) => b.obstacles.length - a.obstacles.length,
+    ),
+  );
   const failed = $derived(flow.outcomes.filter(({ problems }) => problems.length > 0));
   const connected = $derived(flow.outcomes.filter(endsConnected));
   const checkups = $derived(connected.map(({ target }) => health.of(target)));
@@ -26,7 +30,8 @@
 
   const subtitle = $derived.by(() => {
     if (flow.applying) return "This takes a moment.";
-    if (failed.length > 0) return "Each one says why below.";
+    if (failed.length === flow.outcomes.length) return "The reason is below.";
+    if (failed.length > 0) return "The reason is below. The rest went ahead.";
     if (connected.length === 0) return "Your memories are still in the memory folder.";
     if (checking) return "Checking that memories get through…";
     const healthy = checkups.every(({ checks }) => checks.every(({ ok }) => ok));

@@ -65,12 +65,14 @@
         <Notice tone="warn"><p>{app.shorten(warning)}</p></Notice>
       {/each}
       {#each backups as path (path)}
-        <p class="caption">
-          The earlier version is saved as {app.shorten(path)}.
+        <p class="caption aside">
+          Your earlier version is saved as {app.shorten(path)}.
           <button class="link" onclick={() => showFile(path)}>Show the backup</button>
         </p>
       {/each}
-      {#each kept as path (path)}<p class="caption">Left as it was: {app.shorten(path)}</p>{/each}
+      {#each kept as path (path)}<p class="caption aside">
+          Left as it was: {app.shorten(path)}
+        </p>{/each}
     </div>
   {/if}
   {#if connected}
@@ -89,5 +91,11 @@
     width: 44px;
     color: var(--info);
     font-size: var(--small);
+  }
+  .step ol {
+    gap: 3px;
+  }
+  .aside {
+    padding-left: 44px;
   }
 </style>

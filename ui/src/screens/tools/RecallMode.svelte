@@ -48,10 +48,11 @@
 
   @media (max-width: 600px) {
     .mode {
-      padding-left: 74px;
+      padding-left: 30px;
     }
     p {
       margin-top: 0;
+      padding-left: 30px;
     }
   }
 </style>

@@ -12,7 +12,7 @@
     {
       shared: true,
       label: "Share with my team",
-      text: "Safe to commit. Each person keeps their own memories.",
+      text: "The set-up only, never your memories.",
     },
   ];
 
@@ -49,6 +49,7 @@
   }
   label {
     display: flex;
+    flex-basis: 200px;
     gap: 12px;
   }
   input {
