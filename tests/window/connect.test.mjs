@@ -41,8 +41,9 @@ test("a first run connects in two clicks, is healthy, and disconnects without a 
   assert.deepEqual(home.tree(), before);
   assert.ok(home.exists("memhtml/.git"), "the memories stay");
 
-  await app.click("Tools");
-  assert.ok(!(await app.isTicked("Claude Code")));
+  await app.click("Undo");
+  await app.apply("The change was undone");
+  await app.see(/Claude Code Healthy/);
 });
 
 test("ticks, recall modes and chat history are the wanted state, and Undo reverses them", async (t) => {
@@ -76,6 +77,8 @@ test("ticks, recall modes and chat history are the wanted state, and Undo revers
   await app.click("Review changes");
   await app.apply("Disconnected");
   assert.deepEqual(home.tree(), before);
+  await app.click("Done");
+  assert.ok(!(await app.isTicked("Claude Code")));
 });
 
 test("the whole job can be done by keyboard", async (t) => {

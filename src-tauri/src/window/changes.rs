@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use memhtml_install::{Outcome, Plan, Problem, ProblemKind, Request, Review, Settings};
+use memhtml_install::{Action, Outcome, Plan, Problem, ProblemKind, Request, Review, Settings};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -18,6 +18,7 @@ pub struct Changes {
     reviewed: Option<(Plan, Option<StoreSetting>)>,
     /// What the last apply replaced, if it changed the memory folder.
     store_to_restore: Option<StoreSetting>,
+    has_disconnected: bool,
 }
 
 #[derive(Serialize, TS)]
@@ -73,6 +74,9 @@ pub fn apply(
         progress(outcome);
     })?;
 
+    changes.has_disconnected |= outcomes
+        .iter()
+        .any(|outcome| outcome.action == Action::Disconnect);
     changes.store_to_restore = None;
     let any_done = outcomes.iter().any(|outcome| outcome.problems.is_empty());
     if let Some(StoreSetting(store)) = store.filter(|_| any_done) {
@@ -81,10 +85,14 @@ pub fn apply(
             changes.store_to_restore = Some(StoreSetting(before));
         })?;
     }
-    if memhtml_install::connections(env).is_empty() {
-        memhtml_install::remove_program_copy(env);
-    }
     Ok(outcomes)
+}
+
+/// Lets a running apply finish. Our copy of the program goes only now, because Undo needs it.
+pub fn close(session: &Session) {
+    if session.changes().has_disconnected {
+        memhtml_install::remove_program_copy(&session.env);
+    }
 }
 
 #[cfg(test)]

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use memhtml_install::Environment;
 use tauri::window::Color;
-use tauri::{App, Theme, Url, WebviewUrl, WebviewWindowBuilder};
+use tauri::{App, RunEvent, Theme, Url, WebviewUrl, WebviewWindowBuilder};
 
-use super::commands;
 use super::instance::Instance;
 use super::session::Session;
+use super::{changes, commands};
 
 /// The page's own dark background, which spares a dark desktop a white flash while it loads.
 const DARK_PAGE: Color = Color(0x1b, 0x1b, 0x21, 0xff);
@@ -40,7 +40,11 @@ pub fn run(env: Environment, instance: Instance) -> Result<(), String> {
     let cannot_open = |error: tauri::Error| format!("memhtml cannot open its window: {error}");
     let app = built.map_err(|_| super::NO_DISPLAY)?.map_err(cannot_open)?;
     open_window(&app, &session.env, page, instance).map_err(cannot_open)?;
-    app.run(|_, _| {});
+    app.run(move |_, event| {
+        if matches!(event, RunEvent::Exit) {
+            changes::close(&session);
+        }
+    });
     Ok(())
 }
 

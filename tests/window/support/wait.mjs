@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
-const PATIENCE_MS = Number(process.env.MEMHTML_TEST_PATIENCE_MS ?? 60_000);
+const PATIENCE_MS = 60_000;
 
 /** Polls until `condition` gives something truthy, and returns that. An error counts as "not yet". */
 export async function until(what, condition) {

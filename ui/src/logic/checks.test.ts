@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Check, CheckStatus } from "../bindings";
-import { problemsFirst, verdictOf } from "./checks";
+import { findingsOf, problemsFirst, verdictOf } from "./checks";
 
 function checks(...statuses: CheckStatus[]): Check[] {
   const rest = { name: "", suggestions: [], fix: null };
@@ -14,6 +14,14 @@ test("problems come first", () => {
 
 test("one finding is said once", () => {
   expect(verdictOf([...checks("fail"), ...checks("fail")]).label).toBe("1 problem");
+});
+
+test("problems that one repair mends are offered once", () => {
+  const repairable = checks("warn", "fail", "fail").map((check) => ({
+    ...check,
+    fix: { action: "repair" } as const,
+  }));
+  expect(findingsOf(repairable)).toEqual([repairable[1]]);
 });
 
 test("what was not checked is not called healthy", () => {

@@ -22,9 +22,19 @@ export function problemsFirst(checks: Check[]): Check[] {
   return [...distinct.values()].sort((a, b) => rank([a]) - rank([b]));
 }
 
+/** One cause fails many checks. Of those that one button mends, the first speaks for the rest. */
+export function findingsOf(checks: Check[]): Check[] {
+  const mended = new Set<string>();
+  return problemsFirst(checks).filter(({ status, fix }) => {
+    if (status === "pass") return false;
+    if (fix?.action !== "repair" && fix?.action !== "choose-store") return true;
+    return !mended.has(fix.action) && mended.add(fix.action);
+  });
+}
+
 /** What could not be checked is never called healthy. */
 export function verdictOf(checks: Check[]): { label: string; tone: Tone } {
-  const having = (status: CheckStatus) => problemsFirst(checks).filter((c) => c.status === status);
+  const having = (status: CheckStatus) => findingsOf(checks).filter((c) => c.status === status);
   const number = (status: CheckStatus) => having(status).length;
   if (number("fail") > 0) return { label: count(number("fail"), "problem"), tone: "bad" };
   if (number("warn") > 0) {

@@ -17,10 +17,10 @@ function mend(label: string, tone: Tone, button: string): Standing {
 
 export function standingOf(status: Status): Standing {
   const kinds = status.problems.map(({ kind }) => kind);
-  if (kinds.includes("broken")) return mend("Its settings can’t be read", "bad", "See why");
   if (!isConnected(status)) {
     return { label: status.detected ? "Not connected" : "Not found", tone: "quiet" };
   }
+  if (kinds.includes("broken")) return mend("Its settings can’t be read", "bad", "See why");
   if (kinds.includes("modified")) return mend("Changed", "warn", "See what changed");
   if (kinds.length > 0) return mend("Needs attention", "bad", "See why");
   if (status.storeMissing) return { label: "Can’t find its memory folder", tone: "bad" };

@@ -15,7 +15,9 @@
     children?: Snippet;
   }
   let { problem, tone = "bad", children }: Props = $props();
-  const { message, hint, path, paste, diff } = $derived(problem);
+  const { message, hint, paste, diff } = $derived(problem);
+  // Opening a file does not help with something that cannot be done at all.
+  const path = $derived(problem.kind === "unsupported" ? null : problem.path);
 </script>
 
 <Notice {tone} title={app.shorten(message)}>

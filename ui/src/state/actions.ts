@@ -28,7 +28,7 @@ export function disconnectEverything(): void {
     title: "Disconnect everything",
     requests: app.connections.map(({ target }) => disconnect(target)),
     note:
-      `Your memories stay in ${app.shorten(app.overview?.store ?? "")}.` +
+      "Your memories stay in the memory folder, and you can connect again at any time." +
       (names && ` Projects that can’t be found are left as they are: ${names}.`),
   });
 }

@@ -13,12 +13,16 @@ class App {
   failure = $state.raw<Problem | null>(null);
   readonly connections = $derived(this.overview ? connections(this.overview) : []);
   #looks = 0;
+  #shown = 0;
 
   async refresh(): Promise<void> {
     const look = ++this.#looks;
     try {
       const overview = await api.readOverview();
-      if (look === this.#looks || !this.overview) this.overview = overview;
+      // A slow answer must not replace one that was asked for later.
+      if (look < this.#shown) return;
+      this.#shown = look;
+      this.overview = overview;
     } catch (error) {
       this.failure = asProblem(error);
     }

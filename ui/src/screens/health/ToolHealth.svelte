@@ -1,7 +1,7 @@
 <script lang="ts">
   import { api, asProblem } from "../../api";
   import type { Answer, Status } from "../../bindings";
-  import { problemsFirst } from "../../logic/checks";
+  import { CHECK_LOOK, findingsOf, problemsFirst } from "../../logic/checks";
   import { count } from "../../logic/words";
   import Icon from "../../parts/Icon.svelte";
   import ProblemNotice from "../../parts/ProblemNotice.svelte";
@@ -15,8 +15,9 @@
   let { status }: { status: Status } = $props();
   const { target, name } = $derived(status);
   const checkup = $derived(health.of(target));
-  const findings = $derived(problemsFirst(checkup.checks).filter((c) => c.status !== "pass"));
-  const passed = $derived(problemsFirst(checkup.checks).filter((c) => c.status === "pass"));
+  const findings = $derived(findingsOf(checkup.checks));
+  const all = $derived(problemsFirst(checkup.checks));
+  const passed = $derived(all.filter((c) => c.status === "pass"));
   const canBeAsked = $derived(app.overview?.tools.find(({ id }) => id === target.host)?.canBeAsked);
   let answer = $state.raw<Promise<Answer>>();
 </script>
@@ -46,10 +47,16 @@
   {/if}
   {#each findings as check, index (index)}<CheckRow {check} {target} />{/each}
   <details>
-    <summary class="caption">Details · {count(passed.length, "check")} passed</summary>
+    <summary class="caption">
+      Details · {passed.length} of {count(all.length, "check")} passed
+    </summary>
     <ul class="caption">
-      {#each passed as { detail } (detail)}
-        <li><Icon name="good" /> <span class="grow">{app.shorten(detail)}</span></li>
+      {#each all as { status, detail }, index (index)}
+        <li>
+          <Icon name={CHECK_LOOK[status].tone} />
+          <span class="unseen">{CHECK_LOOK[status].word}:</span>
+          <span class="grow">{app.shorten(detail)}</span>
+        </li>
       {/each}
     </ul>
   </details>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Outcome, ToolReview } from "../../bindings";
-  import { problemsFirst } from "../../logic/checks";
+  import { findingsOf } from "../../logic/checks";
   import Notice from "../../parts/Notice.svelte";
   import ProblemNotice from "../../parts/ProblemNotice.svelte";
   import StateLabel from "../../parts/StateLabel.svelte";
@@ -16,9 +16,7 @@
   const connected = $derived(outcome !== undefined && endsConnected(outcome));
   const checkup = $derived(flow.applying ? { running: true, checks: [] } : health.of(tool.target));
   // An approval that is waiting is among the steps already.
-  const findings = $derived(
-    problemsFirst(checkup.checks).filter((c) => c.status !== "pass" && c.fix?.action !== "approve"),
-  );
+  const findings = $derived(findingsOf(checkup.checks).filter((c) => c.fix?.action !== "approve"));
   const {
     problems = [],
     warnings = [],
@@ -41,6 +39,8 @@
       <StateLabel label="Not changed" tone="bad" />
     {:else if connected}
       <Verdict {checkup} />
+    {:else if outcome.action === "nothing"}
+      <StateLabel label="Nothing to change" tone="quiet" />
     {:else}
       <StateLabel label="Disconnected" tone="good" />
     {/if}

@@ -27,9 +27,9 @@
       const waiting = `${count(blocked.length, "tool needs", "tools need")} you first.`;
       return canApply ? `${waiting} Apply changes only the others.` : waiting;
     }
-    return canApply
-      ? "Apply makes exactly these changes. You can undo them."
-      : "Nothing to change.";
+    if (!canApply) return "Nothing to change.";
+    const canUndo = flow.intent.requests !== "undo";
+    return `Apply makes exactly these changes.${canUndo ? " You can undo them." : ""}`;
   });
 
   /** Apply lies where the button that led here did, so a double click must not reach it. */

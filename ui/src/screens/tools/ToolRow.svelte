@@ -50,7 +50,15 @@
           {#if standing.offer}
             <button class="link" onclick={takeOffer}>{standing.offer.label}</button>
           {/if}
-          {#if choices.store !== store}<span>Uses {app.shorten(choices.store)}</span>{/if}
+          {#if choices.store !== store}
+            <span>Its memories are in {app.shorten(choices.store)}.</span>
+            <button
+              class="link"
+              onclick={() => repair([{ ...status, choices: { ...choices, store } }])}
+            >
+              Use the memory folder above
+            </button>
+          {/if}
         {/if}
         {#if profile && !isConnected(status)}
           <button class="link" onclick={() => app.change(() => api.forgetProfile(host, profile))}>
