@@ -22,6 +22,8 @@ for (const name of ["Zoë van Dijk 山田", 'o\'brien $HOME `id` "x" \\n']) {
     home.ok("integrations", "uninstall", "--everything");
     assert.deepEqual(home.tree(), {});
     assert.ok(!home.exists(".local/share/memhtml/bin/memhtml"));
+    home.ok("integrations", "undo");
+    assert.equal(home.ok("integrations", "doctor").healthy, true);
     assert.ok(home.ok("search", "quokka").hits.length > 0, "memories are never touched");
   });
 }

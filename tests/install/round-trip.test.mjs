@@ -158,6 +158,20 @@ test("a read-only config is refused with text to paste", () => {
   );
 });
 
+test("the rest is installed around a read-only config, which counts once it is pasted into", () => {
+  const home = new Computer({ ".cursor/mcp.json": "{}" });
+  fs.chmodSync(home.at(".cursor/mcp.json"), 0o444);
+  const { paste } = home.refused("integrations", "install", "cursor").data.hosts[0].problems[0];
+  assert.match(home.install("cursor", "--keep-modified").hosts[0].warnings.join(), /by hand/);
+  assert.equal(home.read(".cursor/mcp.json"), "{}");
+  assert.equal(home.checks("cursor")["entry:mcp-entry"].ok, false);
+
+  fs.rmSync(home.at(".cursor/mcp.json"));
+  fs.writeFileSync(home.at(".cursor/mcp.json"), paste, { mode: 0o444 });
+  assert.equal(home.ok("integrations", "doctor").healthy, true);
+  assert.equal(home.install("cursor").changed, false);
+});
+
 test("a hard link is not cut without consent", () => {
   const home = new Computer(CLAUDE_FILES);
   fs.linkSync(home.at(".claude.json"), home.at("dotfile.json"));

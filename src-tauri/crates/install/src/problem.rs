@@ -23,7 +23,7 @@ pub enum ProblemKind {
     LeavesProject,
     /// The file does not parse, or holds the wrong type. When disconnecting, `keep` leaves it.
     Broken,
-    /// The file cannot be written; `paste` holds our part. When disconnecting, `keep` leaves it.
+    /// The file cannot be written; `paste` holds our part. `keep` leaves it to the user, and does the rest.
     ReadOnly,
     /// The tool lacks this scope or option.
     Unsupported,
@@ -86,7 +86,7 @@ impl Problem {
             }
             _ => "Check the file and its folder, then try again.",
         };
-        let message = format!("Could not {verb} {}: {error}.", path.display());
+        let message = format!("Could not {verb} {}: {}.", path.display(), cause(error));
         Self {
             path: Some(path.into()),
             ..Self::new(ProblemKind::Io, message, hint)
@@ -126,4 +126,14 @@ impl Problem {
             "Review the changes again.",
         )
     }
+}
+
+/// The system's own words, without the number that Rust adds.
+pub(crate) fn cause(error: &io::Error) -> String {
+    let text = error.to_string();
+    text.split(" (os error")
+        .next()
+        .unwrap_or_default()
+        .trim_end_matches('.')
+        .into()
 }

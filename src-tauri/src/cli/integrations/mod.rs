@@ -2,6 +2,7 @@
 
 mod change;
 mod inspect;
+mod run;
 mod shell;
 mod text;
 
@@ -9,7 +10,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use memhtml_install::hosts::{self, Host};
-use memhtml_install::{Environment, Problem, ProblemKind, Target, paths};
+use memhtml_install::{Environment, Target, paths};
 
 use super::{Context, Failure, Reply};
 
@@ -62,7 +63,7 @@ pub struct Selection {
 }
 
 /// A `Selection` checked against this computer.
-struct Selected {
+pub struct Selected {
     host: Option<&'static Host>,
     project: Option<PathBuf>,
     profile: Option<PathBuf>,
@@ -174,22 +175,4 @@ fn command_for(verb: &str, target: &Target) -> String {
         target.host,
         place.collect::<String>()
     )
-}
-
-/// The flags that get past a problem, in the order in which to consider them.
-fn ways_out(problem: &Problem, is_leaving: bool) -> &'static [&'static str] {
-    match (problem.kind, is_leaving) {
-        (ProblemKind::Symlink, _) => &["--follow-symlinks"],
-        (ProblemKind::Modified | ProblemKind::Unclaimed, false) => &["--keep-modified", "--force"],
-        (ProblemKind::BadReceipt | ProblemKind::HardLink, false) => &["--force"],
-        (
-            ProblemKind::Modified
-            | ProblemKind::Broken
-            | ProblemKind::ReadOnly
-            | ProblemKind::LeavesProject
-            | ProblemKind::HardLink,
-            true,
-        ) => &["--keep-modified"],
-        _ => &[],
-    }
 }

@@ -1,29 +1,27 @@
 //! Checks that a memory can really reach the model. Row names and order follow the Node tool's.
 
+mod ask;
 mod child;
 mod probes;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::Duration;
 
+pub use ask::{StatusCommand, status_command};
 use probes::Prober;
 
 use crate::artifact::{Piece, Role};
 use crate::check::{Check, Fix};
 use crate::disk::Disk;
 use crate::environment::Environment;
+use crate::hosts::HookEvent;
 use crate::place::Place;
 use crate::plan::warnings;
-use crate::problem::{Problem, ProblemKind};
+use crate::problem::ProblemKind;
 use crate::receipt::{Receipt, extend_unique};
 use crate::request::{Mode, Target};
 use crate::settings::Settings;
-use crate::status::{Condition, HookState, Inspection, Status};
-use crate::{hook_list, program};
-
-/// Some hosts start every MCP server before they answer.
-const ASK_LIMIT: Duration = Duration::from_secs(90);
+use crate::status::{Condition, HookEventStatus, HookState, Inspection};
+use crate::{hook_list, problem};
 
 /// Hands each row to `each` as it finishes, and returns them all.
 pub fn doctor(env: &Environment, target: &Target, each: &mut dyn FnMut(&Check)) -> Vec<Check> {
@@ -116,7 +114,10 @@ fn examine(place: &Place, receipt: &Receipt, add: &mut dyn FnMut(Check)) {
         .at_recorded_site(place.host.checks)
         .into_iter()
         .for_each(&mut *add);
-    event_rows(&status).for_each(&mut *add);
+    status
+        .hook_events
+        .iter()
+        .for_each(|hook| add(event_row(place, hook)));
     syntax_rows(place, &inspection)
         .into_iter()
         .for_each(&mut *add);
@@ -231,7 +232,10 @@ fn trace_root_row(place: &Place, inspection: &Inspection) -> Option<Check> {
         ),
         Err(error) => Check::fail(
             "trace-root",
-            format!("Past chats cannot be read from {shown}: {error}."),
+            format!(
+                "Past chats cannot be read from {shown}: {}.",
+                problem::cause(&error)
+            ),
         )
         .suggest(format!(
             "Start {} once, so that it creates the folder.",
@@ -240,21 +244,33 @@ fn trace_root_row(place: &Place, inspection: &Inspection) -> Option<Check> {
     })
 }
 
-fn event_rows(status: &Status) -> impl Iterator<Item = Check> {
-    status.hook_events.iter().map(|hook| {
-        let (name, event) = (format!("hook:{}", hook.event), &hook.event);
-        match hook.state {
-            HookState::Current => Check::pass(name, format!("The {event} command is current.")),
-            HookState::Stale => Check::warn(
-                name,
-                format!("The {event} command is stale: edited, doubled or out of date."),
-            )
-            .fixed_by(Fix::Repair),
-            HookState::Missing => {
-                Check::fail(name, format!("The {event} command is missing.")).fixed_by(Fix::Repair)
-            }
+fn event_row(place: &Place, hook: &HookEventStatus) -> Check {
+    let name = format!("hook:{}", hook.event);
+    let event = place
+        .host
+        .dialect
+        .events
+        .iter()
+        .find(|(_, called)| *called == hook.event);
+    let what = match event.map(|(event, _)| event) {
+        Some(HookEvent::SessionStart) => "Recall at chat start",
+        Some(HookEvent::UserPromptSubmit) => "Recall on each prompt",
+        Some(HookEvent::Stop) => "Saving each turn",
+        Some(HookEvent::PreCompact) => "Saving history before a chat is shortened",
+        Some(HookEvent::SessionEnd) => "Saving history when a chat ends",
+        None => "An earlier version's command",
+    };
+    match hook.state {
+        HookState::Current => Check::pass(name, format!("{what} is current.")),
+        HookState::Stale => Check::warn(
+            name,
+            format!("{what} is stale: it no longer matches what memhtml would set up."),
+        )
+        .fixed_by(Fix::Repair),
+        HookState::Missing => {
+            Check::fail(name, format!("{what} is missing.")).fixed_by(Fix::Repair)
         }
-    })
+    }
 }
 
 fn syntax_rows(place: &Place, inspection: &Inspection) -> Vec<Check> {
@@ -288,84 +304,5 @@ fn pause_row(place: &Place) -> Option<Check> {
                     path: Settings::path(place.env),
                 }),
         ),
-    }
-}
-
-/// A tool's own status command, ready to be started.
-pub struct StatusCommand {
-    pub program: PathBuf,
-    pub arguments: &'static [&'static str],
-    /// To be set on top of our own environment.
-    pub variables: Vec<(String, String)>,
-    /// The home folder, because in a project a tool would start whatever that project names.
-    pub folder: PathBuf,
-}
-
-pub fn status_command(env: &Environment, target: &Target) -> Result<StatusCommand, Problem> {
-    let disk = Disk::default();
-    let place = Place::open(env, &disk, target)?;
-    let unavailable = |message: String| {
-        Problem::new(
-            ProblemKind::Unsupported,
-            message,
-            "The health checks need no command.",
-        )
-    };
-    let [name, arguments @ ..] = place.host.status_command else {
-        return Err(unavailable(format!(
-            "{} has no status command.",
-            place.host.name
-        )));
-    };
-    let program = program::find_program(env, name).ok_or_else(|| {
-        unavailable(format!(
-            "The {name} command was not found on this computer."
-        ))
-    })?;
-    // A script looks for its interpreter beside itself, which a desktop launch has not on PATH.
-    let folders = program
-        .parent()
-        .map(PathBuf::from)
-        .into_iter()
-        .chain(env.search_path());
-    let search_path = std::env::join_paths(folders)
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned();
-    let variables = place
-        .variables
-        .into_iter()
-        .chain([("PATH".into(), search_path)])
-        .collect();
-    Ok(StatusCommand {
-        program,
-        arguments,
-        variables,
-        folder: env.home.clone(),
-    })
-}
-
-impl StatusCommand {
-    /// What it printed, with secrets masked.
-    pub fn run(&self) -> Result<String, Problem> {
-        let mut command = Command::new(&self.program);
-        command
-            .args(self.arguments)
-            .envs(self.variables.iter().cloned())
-            .current_dir(&self.folder);
-        let finished = child::Running::start(command, "", ASK_LIMIT)
-            .map_err(|error| Problem::io("start", &self.program, &error))?
-            .finish();
-        let stopped = if finished.status.is_none() {
-            "It did not finish in time, and was stopped."
-        } else {
-            ""
-        };
-        Ok(memhtml_edit::mask(
-            [&finished.stdout, &finished.stderr, stopped]
-                .join("\n")
-                .trim(),
-            None,
-        ))
     }
 }

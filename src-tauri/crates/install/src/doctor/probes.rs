@@ -13,7 +13,7 @@ use crate::environment::Os;
 use crate::place::Place;
 use crate::receipt::Receipt;
 use crate::status::{Condition, Inspection};
-use crate::{VERSION, program};
+use crate::{VERSION, problem, program};
 
 const RUN_LIMIT: Duration = Duration::from_secs(10);
 /// Twice as long, because the Node tool's server opens and migrates its database first.
@@ -251,7 +251,11 @@ impl Prober<'_> {
         Running::start(command, input, limit).map_err(|error| {
             Check::fail(
                 name,
-                format!("{} could not be started: {error}.", env.shorten(&program)),
+                format!(
+                    "{} could not be started: {}.",
+                    env.shorten(&program),
+                    problem::cause(&error)
+                ),
             )
             .fixed_by(Fix::Repair)
         })
@@ -291,7 +295,7 @@ fn failed(name: &str, what: &str, finished: &Finished) -> Check {
                 .collect::<String>()
         ),
         (None, _) => " in time".into(),
-        (Some(status), _) if !status.success() => format!(" ({status})"),
+        (Some(status), _) if !status.success() => ": the program stopped with an error".into(),
         _ => String::new(),
     };
     Check::fail(name, format!("{what}{why}.")).fixed_by(Fix::Repair)

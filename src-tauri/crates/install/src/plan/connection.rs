@@ -1,20 +1,17 @@
 //! Plans one request. Connecting, updating, repairing and disconnecting differ only in what is wanted.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use super::backup::{back_up_beside, keep_first_backup};
 use super::file::{self, FileJob, FilePlan};
-use super::{
-    Action, Change, EntryAction, EntryReport, FileKind, Step, Vouch, record, review, warnings,
-};
+use super::{Action, EntryAction, EntryReport, Step, Vouch, jobs, record, review, warnings};
 use crate::artifact::Artifact;
-use crate::digest::sha256;
 use crate::disk::Disk;
 use crate::environment::Environment;
 use crate::place::{self, Place};
 use crate::problem::{Problem, ProblemKind};
-use crate::receipt::{Claim, Origin, extend_unique};
 use crate::request::{Choices, Request};
-use crate::{is_store, paths, program};
+use crate::{is_store, program};
 
 /// A connection as it is wanted.
 pub(super) struct Wanted {
@@ -88,7 +85,7 @@ fn fill(step: &mut Step, place: &Place, request: &Request) -> Result<(), Problem
         .as_ref()
         .map(|wanted| record::blank_receipt(place, wanted, &consent));
     let mut files = Vec::new();
-    for job in jobs(place, &neighbours, wanted.as_ref()) {
+    for job in jobs::by_file(place, &neighbours, wanted.as_ref()) {
         match job.plan(place, &consent, receipt.as_ref()) {
             Ok(file) => {
                 add_file(step, place, &job, &file, wanted.as_ref())?;
@@ -189,97 +186,6 @@ fn want(place: &Place, choices: &Choices) -> Result<Wanted, Problem> {
     })
 }
 
-/// One job for each real file: first the wanted ones in order, then the unwanted ones backwards.
-fn jobs(place: &Place, neighbours: &[Place], wanted: Option<&Wanted>) -> Vec<FileJob> {
-    let artifacts = wanted.map_or(&[][..], |wanted| &wanted.artifacts);
-    let claims = place.claims(|_| true);
-    let earlier = place
-        .receipt
-        .as_ref()
-        .and_then(|_| place.artifacts_today().ok())
-        .unwrap_or_default();
-    let mut jobs: Vec<FileJob> = Vec::new();
-    for path in artifacts
-        .iter()
-        .map(|artifact| &artifact.path)
-        .chain(claims.iter().rev().map(|claim| &claim.path))
-    {
-        let real_path = paths::real(path);
-        if jobs.iter().any(|job| job.real_path == real_path) {
-            continue;
-        }
-        let is_here = |other: &Path| paths::real(other) == real_path;
-        let described = || {
-            artifacts
-                .iter()
-                .chain(&earlier)
-                .filter(|artifact| is_here(&artifact.path))
-        };
-        let own: Vec<Claim> = claims
-            .iter()
-            .filter(|claim| is_here(&claim.path))
-            .cloned()
-            .collect();
-        let mut origin = origin_of(place, &own, is_here);
-        let mut shared = Vec::new();
-        for neighbour in neighbours {
-            let theirs = neighbour.claims(is_here);
-            origin.absorb(&origin_of(neighbour, &theirs, is_here));
-            shared.extend(theirs);
-        }
-        if place
-            .receipt
-            .as_ref()
-            .is_some_and(|receipt| receipt.native.is_none())
-            && !own.is_empty()
-        {
-            let required = described().flat_map(|artifact| &artifact.requires);
-            origin
-                .added_members
-                .extend(required.map(|(key, value)| ((*key).into(), value.clone())));
-        }
-        jobs.push(FileJob {
-            path: path.clone(),
-            wanted: artifacts
-                .iter()
-                .filter(|artifact| is_here(&artifact.path))
-                .cloned()
-                .collect(),
-            locked_by_host: described().any(|artifact| artifact.locked_by_host),
-            approved_by_position: described().any(|artifact| artifact.approved_by_position),
-            own,
-            shared,
-            origin,
-            real_path,
-        });
-    }
-    jobs
-}
-
-fn origin_of(place: &Place, claims: &[Claim], is_here: impl Fn(&Path) -> bool) -> Origin {
-    let mut origin = Origin::default();
-    match place
-        .receipt
-        .as_ref()
-        .and_then(|receipt| receipt.native.as_ref())
-    {
-        Some(native) => native
-            .origins
-            .iter()
-            .filter(|recorded| is_here(&recorded.path))
-            .for_each(|recorded| origin.absorb(recorded)),
-        // The Node tool records none, and itself removes whatever its leaving empties.
-        None => {
-            origin.created_file = !claims.is_empty();
-            extend_unique(
-                &mut origin.created_keys,
-                claims.iter().flat_map(|claim| claim.piece.containers()),
-            );
-        }
-    }
-    origin
-}
-
 fn add_file(
     step: &mut Step,
     place: &Place,
@@ -331,63 +237,6 @@ fn add_file(
         });
     }
     step.outcome.warnings.extend(edits.warnings.iter().cloned());
-    Ok(())
-}
-
-/// One private copy of a file from before we ever changed it. It is never replaced or removed.
-pub(crate) fn keep_first_backup(
-    step: &mut Step,
-    env: &Environment,
-    disk: &Disk,
-    change: &Change,
-) -> Result<(), Problem> {
-    let path = &change.file.path;
-    let name = format!(
-        "{}-{}",
-        &sha256(&*path.to_string_lossy())[..8],
-        path.file_name().unwrap_or_default().display()
-    );
-    let backup = env.state_folder().join("backups").join(name);
-    if change.before.is_some() && !disk.has_file(&backup) {
-        step.changes.push(Change::new(
-            disk,
-            FileKind::Backup,
-            &backup,
-            change.before.clone(),
-        )?);
-    }
-    Ok(())
-}
-
-fn back_up_beside(step: &mut Step, place: &Place, path: &Path) -> Result<(), Problem> {
-    let first = paths::with_suffix(
-        path,
-        &format!(
-            ".memhtml-backup-{}",
-            record::timestamp(place.env).replace(':', "-")
-        ),
-    );
-    let mut backup = first.clone();
-    for attempt in 2.. {
-        if backup.symlink_metadata().is_err() && !place.disk.has_file(&backup) {
-            break;
-        }
-        backup = paths::with_suffix(&first, &format!("-{attempt}"));
-    }
-    place.stay_inside(&backup)?;
-    step.changes.push(Change::new(
-        place.disk,
-        FileKind::Backup,
-        &backup,
-        place.disk.read(path)?,
-    )?);
-    if place.target.project.is_some() && path != place.receipt_path {
-        step.outcome.warnings.push(format!(
-            "The backup of {} is inside the project. Do not commit it.",
-            place.env.shorten(path)
-        ));
-    }
-    step.outcome.backups.push(backup);
     Ok(())
 }
 

@@ -82,21 +82,53 @@ impl FileJob {
         change.file.locked_by_host = self.locked_by_host;
         // Hosts put tokens into their configs later, and keep the mode that they find.
         let is_config = change.file.syntax.is_some() && place.target.project.is_none();
-        let change = change.created_as(if is_config {
+        let mut change = change.created_as(if is_config {
             Access::Private
         } else {
             Access::Ordinary
         });
-        if change.before != change.after {
-            self.guard(place, consent, &change)?;
-        }
-        let baseline = self.baseline(place, &change, earlier, is_left, edits.found_ours)?;
+        let guarded = if change.before == change.after {
+            Ok(())
+        } else {
+            self.guard(place, consent, &change)
+        };
+        let baseline = match guarded {
+            Ok(()) => self.baseline(place, &change, earlier, is_left, edits.found_ours)?,
+            Err(problem)
+                if problem.kind == ProblemKind::ReadOnly
+                    && receipt.is_some()
+                    && consent.keeps(&self.path) =>
+            {
+                change.after = change.before.clone();
+                edits = self.left_to_the_user(place, edits.claims);
+                None
+            }
+            Err(problem) => return Err(problem),
+        };
         Ok(FilePlan {
             change,
             baseline,
             edits,
             entries,
         })
+    }
+
+    /// The pieces are claimed though not written, so they count as missing until they are pasted in.
+    fn left_to_the_user(&self, place: &Place, mut claims: Vec<Claim>) -> Edits {
+        extend_unique(&mut claims, self.own.iter().cloned());
+        let warning = format!(
+            "{} is read-only, so memhtml's part of it has to be changed by hand.",
+            place.env.shorten(&self.path)
+        );
+        Edits {
+            claims,
+            origin: Origin {
+                path: self.path.clone(),
+                ..self.origin.clone()
+            },
+            warnings: vec![warning],
+            ..Edits::default()
+        }
     }
 
     fn pieces(&self) -> impl Iterator<Item = &Piece> {

@@ -1,10 +1,12 @@
 //! A plan is a value: for each file, the bytes before and after. The review shows it, and the
 //! transaction runs that same value or stops because a file changed.
 
+mod backup;
 mod baseline;
 mod connection;
 mod file;
 pub(crate) mod guard;
+mod jobs;
 mod record;
 pub(crate) mod review;
 pub(crate) mod undo;
@@ -26,7 +28,8 @@ use crate::receipt::EntryKind;
 use crate::request::{Request, Target};
 use crate::{hosts, paths};
 
-pub(crate) use connection::{keep_first_backup, plan_step};
+pub(crate) use backup::keep_first_backup;
+pub(crate) use connection::plan_step;
 
 #[derive(Debug, Clone, Default)]
 pub struct Plan {

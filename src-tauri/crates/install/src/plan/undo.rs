@@ -32,7 +32,15 @@ pub fn plan_undo(env: &Environment) -> Result<Plan, Problem> {
             None => place.receipt.clone(),
         };
         steps.push(match reverse(&disk, target, journal) {
-            Some(step) => step.finish(&disk, action(earlier.is_some(), place.receipt.is_some())),
+            Some(mut step) => {
+                // Disconnecting everything also removed the program that the files name.
+                let copy = env.program_copy();
+                step.copy_program = !copy.exists()
+                    && earlier
+                        .as_ref()
+                        .is_some_and(|receipt| receipt.binary.cli == copy);
+                step.finish(&disk, action(earlier.is_some(), place.receipt.is_some()))
+            }
             None => {
                 let choices = earlier.map(|receipt| {
                     Place {

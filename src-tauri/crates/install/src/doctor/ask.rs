@@ -1,0 +1,95 @@
+//! Asks a tool itself what it thinks of its MCP servers.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Duration;
+
+use super::child;
+use crate::disk::Disk;
+use crate::environment::Environment;
+use crate::place::Place;
+use crate::problem::{Problem, ProblemKind};
+use crate::program;
+use crate::request::Target;
+
+/// Some hosts start every MCP server before they answer.
+const ASK_LIMIT: Duration = Duration::from_secs(90);
+
+/// A tool's own status command, ready to be started.
+pub struct StatusCommand {
+    pub program: PathBuf,
+    pub arguments: &'static [&'static str],
+    /// To be set on top of our own environment.
+    pub variables: Vec<(String, String)>,
+    /// The home folder, because in a project a tool would start whatever that project names.
+    pub folder: PathBuf,
+}
+
+pub fn status_command(env: &Environment, target: &Target) -> Result<StatusCommand, Problem> {
+    let disk = Disk::default();
+    let place = Place::open(env, &disk, target)?;
+    let unavailable = |message: String| {
+        Problem::new(
+            ProblemKind::Unsupported,
+            message,
+            "The health checks need no command.",
+        )
+    };
+    let [name, arguments @ ..] = place.host.status_command else {
+        return Err(unavailable(format!(
+            "{} has no status command.",
+            place.host.name
+        )));
+    };
+    let program = program::find_program(env, name).ok_or_else(|| {
+        unavailable(format!(
+            "The {name} command was not found on this computer."
+        ))
+    })?;
+    // A script looks for its interpreter beside itself, which a desktop launch has not on PATH.
+    let folders = program
+        .parent()
+        .map(PathBuf::from)
+        .into_iter()
+        .chain(env.search_path());
+    let search_path = std::env::join_paths(folders)
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
+    let variables = place
+        .variables
+        .into_iter()
+        .chain([("PATH".into(), search_path)])
+        .collect();
+    Ok(StatusCommand {
+        program,
+        arguments,
+        variables,
+        folder: env.home.clone(),
+    })
+}
+
+impl StatusCommand {
+    /// What it printed, with secrets masked.
+    pub fn run(&self) -> Result<String, Problem> {
+        let mut command = Command::new(&self.program);
+        command
+            .args(self.arguments)
+            .envs(self.variables.iter().cloned())
+            .current_dir(&self.folder);
+        let finished = child::Running::start(command, "", ASK_LIMIT)
+            .map_err(|error| Problem::io("start", &self.program, &error))?
+            .finish();
+        let stopped = if finished.status.is_none() {
+            "It did not finish in time, and was stopped."
+        } else {
+            ""
+        };
+        Ok(memhtml_edit::mask(
+            [&finished.stdout, &finished.stderr, stopped]
+                .join("\n")
+                .trim(),
+            None,
+        ))
+    }
+}

@@ -1,0 +1,68 @@
+//! Copies that keep what a step is about to replace.
+
+use std::path::Path;
+
+use super::{Change, FileKind, Step, record};
+use crate::digest::sha256;
+use crate::disk::Disk;
+use crate::environment::Environment;
+use crate::paths;
+use crate::place::Place;
+use crate::problem::Problem;
+
+/// One private copy of a file from before we ever changed it. It is never replaced or removed.
+pub(crate) fn keep_first_backup(
+    step: &mut Step,
+    env: &Environment,
+    disk: &Disk,
+    change: &Change,
+) -> Result<(), Problem> {
+    let path = &change.file.path;
+    let name = format!(
+        "{}-{}",
+        &sha256(&*path.to_string_lossy())[..8],
+        path.file_name().unwrap_or_default().display()
+    );
+    let backup = env.state_folder().join("backups").join(name);
+    if change.before.is_some() && !disk.has_file(&backup) {
+        step.changes.push(Change::new(
+            disk,
+            FileKind::Backup,
+            &backup,
+            change.before.clone(),
+        )?);
+    }
+    Ok(())
+}
+
+pub(super) fn back_up_beside(step: &mut Step, place: &Place, path: &Path) -> Result<(), Problem> {
+    let first = paths::with_suffix(
+        path,
+        &format!(
+            ".memhtml-backup-{}",
+            record::timestamp(place.env).replace(':', "-")
+        ),
+    );
+    let mut backup = first.clone();
+    for attempt in 2.. {
+        if backup.symlink_metadata().is_err() && !place.disk.has_file(&backup) {
+            break;
+        }
+        backup = paths::with_suffix(&first, &format!("-{attempt}"));
+    }
+    place.stay_inside(&backup)?;
+    step.changes.push(Change::new(
+        place.disk,
+        FileKind::Backup,
+        &backup,
+        place.disk.read(path)?,
+    )?);
+    if place.target.project.is_some() && path != place.receipt_path {
+        step.outcome.warnings.push(format!(
+            "The backup of {} is inside the project. Do not commit it.",
+            place.env.shorten(path)
+        ));
+    }
+    step.outcome.backups.push(backup);
+    Ok(())
+}
