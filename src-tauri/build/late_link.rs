@@ -41,26 +41,34 @@ pub fn link_stubs() -> Result<()> {
         let folder = tool::output(Command::new("pkg-config").args(["--variable=libdir", package]))?;
         functions.extend(exported_functions(&Path::new(&folder).join(file))?);
     }
-    assemble(&stubs(&functions)?, Path::new(&env::var("OUT_DIR")?))?;
+    assemble(&Vec::from_iter(functions), Path::new(&env::var("OUT_DIR")?))?;
     // GNU ld would otherwise keep every slot. It is lld's default.
     println!("cargo::rustc-link-arg=-Wl,-z,start-stop-gc");
+    // At a fixed address the loader has no pointers to patch, most of them the window's, which was
+    // half of a hook's start-up. Libraries, heap and stack are still placed at random.
+    println!("cargo::rustc-link-arg=-no-pie");
     println!("cargo::rustc-cfg=late_link");
     Ok(())
 }
 
 /// Assembling takes seconds, so it happens here and only on a change. `global_asm!` would repeat it
 /// on every compilation.
-fn assemble(assembly: &str, folder: &Path) -> Result<()> {
-    let assembled = folder.join("assembled.s");
+fn assemble(functions: &[String], folder: &Path) -> Result<()> {
+    // The assembler's time grows with the square of a file's sections.
+    let files: Vec<String> = functions.chunks(500).map(stubs).collect::<Result<_>>()?;
+    let (assembly, assembled) = (files.concat(), folder.join("assembled"));
     if !fs::read(&assembled).is_ok_and(|earlier| earlier == assembly.as_bytes()) {
-        let source = folder.join("late_link.s");
-        fs::write(&source, assembly)?;
-        cc::Build::new()
-            .file(&source)
+        let mut build = cc::Build::new();
+        for (index, text) in files.iter().enumerate() {
+            let source = folder.join(format!("late_link_{index}.s"));
+            fs::write(&source, text)?;
+            build.file(source);
+        }
+        build
             .debug(false)
             .cargo_metadata(false)
             .try_compile("late_link")?;
-        fs::rename(source, assembled)?;
+        fs::write(assembled, assembly)?;
     }
     println!("cargo::rustc-link-search=native={}", folder.display());
     println!("cargo::rustc-link-lib=static:+whole-archive=late_link");
@@ -87,7 +95,7 @@ fn exported_functions(library: &Path) -> Result<Vec<String>> {
 
 /// Every piece has a section of its own, so that the linker can drop it. Until it is filled, a slot
 /// points at its function's name.
-fn stubs(functions: &BTreeSet<String>) -> Result<String> {
+fn stubs(functions: &[String]) -> Result<String> {
     let mut assembly = String::from(".section .note.GNU-stack,\"\",@progbits\n");
     for (index, name) in functions.iter().enumerate() {
         writeln!(
