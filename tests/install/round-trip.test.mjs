@@ -96,6 +96,9 @@ const BROKEN = [
   ["cursor", ".cursor/mcp.json", '{"a":'.repeat(100_000), /256/],
   ["cursor", ".cursor/mcp.json", " ".repeat(65 << 20), /64 MB/],
   ["codex", ".codex/config.toml", `a = 1\nkey = "${SECRET}\n`, /line 2, column \d+/],
+  ["codex", ".codex/config.toml", 'model =\u00a0"o"\n', /special space/],
+  ["codex", ".codex/config.toml", '```toml\nmodel = "o"\n```\n', /code fence/],
+  ["cursor", ".cursor/mcp.json", "{ \u201cmcpServers\u201d: {} }", /curly quote/],
   ["hermes", ".hermes/config.yaml", `key: ["${SECRET}"\n`, /line \d+, column \d+/],
 ];
 

@@ -84,7 +84,9 @@ impl std::fmt::Debug for Document {
 impl Document {
     /// Blank text, or text with only comments, is an empty map.
     pub fn parse(syntax: Syntax, text: String) -> Result<Document, EditError> {
-        let outline = syntax.outline(&text)?;
+        let outline = syntax
+            .outline(&text)
+            .map_err(|error| error.with_likely_cause(&text))?;
         let document = Document {
             syntax,
             text,

@@ -75,6 +75,34 @@ impl EditError {
         )
     }
 
+    /// Names what copying from a web page or chat brings along, which looks right in an editor.
+    pub(crate) fn with_likely_cause(mut self, text: &str) -> Self {
+        let Some(at) = self.position.filter(|_| self.kind == ErrorKind::Syntax) else {
+            return self;
+        };
+        let line = text
+            .lines()
+            .nth(at.line.saturating_sub(1) as usize)
+            .unwrap_or_default();
+        let mut nearby = line
+            .chars()
+            .skip(at.column.saturating_sub(3) as usize)
+            .take(5);
+        let cause = nearby.find_map(|character| match character {
+            '`' if line.trim_start().starts_with("```") => Some("a Markdown code fence"),
+            '\u{a0}' | '\u{202f}' | '\u{3000}' => {
+                Some("a special space that looks like an ordinary one")
+            }
+            '\u{200b}'..='\u{200f}' | '\u{2060}' => Some("an invisible character"),
+            '\u{2018}' | '\u{2019}' | '\u{201c}' | '\u{201d}' => Some("a curly quote"),
+            _ => None,
+        });
+        if let Some(cause) = cause {
+            self.message = format!("{} (the line has {cause})", self.message);
+        }
+        self
+    }
+
     pub(crate) fn unsupported(message: impl Into<String>) -> Self {
         Self::new(
             ErrorKind::Unsupported,

@@ -108,7 +108,7 @@ fn add_diff(diff: &Diff, lines: &mut Vec<String>) {
     for hunk in &diff.hunks {
         if hunk.lines_before > 0 {
             lines.push(format!(
-                "  {DIM}     … {} unchanged lines{DIM:#}",
+                "  {DIM}     … {} unchanged{DIM:#}",
                 hunk.lines_before
             ));
         }
