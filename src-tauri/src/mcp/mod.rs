@@ -8,9 +8,9 @@ mod catalog;
 mod resources;
 mod results;
 mod shape;
+mod stdio;
 
 use std::borrow::Cow;
-use std::io;
 use std::path::PathBuf;
 
 use memhtml_store::Store;
@@ -20,12 +20,13 @@ use rmcp::model::{
     ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, ResourceContents,
     ResourceTemplate, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
 };
-use rmcp::service::{RequestContext, ServerInitializeError};
-use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::Value;
 
 use catalog::{Effect, TOOLS};
 pub use results::without_embeddings;
+pub use stdio::serve_stdio;
 
 const INSTRUCTIONS: &str = "memhtml is the user's long-term memory, shared by all their AI tools. \
 Search it before relying on your own recollection of decisions, incidents, preferences or people. \
@@ -35,27 +36,6 @@ helped or misled. Save only lasting facts, one to a memory, and correct a memory
 #[derive(Clone)]
 pub struct Server {
     root: PathBuf,
-}
-
-/// Serves until stdin closes.
-pub fn serve_stdio(root: PathBuf) -> io::Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_time()
-        .build()?;
-    runtime.block_on(async {
-        loop {
-            match Server::new(root.clone())
-                .serve(rmcp::transport::stdio())
-                .await
-            {
-                Ok(running) => return running.waiting().await.map(drop).map_err(io::Error::other),
-                Err(ServerInitializeError::ConnectionClosed(_)) => return Ok(()),
-                // A stray reply before the handshake is no reason to stop listening for one.
-                Err(ServerInitializeError::ExpectedInitializeRequest(_)) => {}
-                Err(error) => return Err(io::Error::other(error)),
-            }
-        }
-    })
 }
 
 impl Server {
@@ -86,7 +66,7 @@ impl ServerHandler for Server {
             .with_instructions(INSTRUCTIONS)
     }
 
-    /// A client that probes with `server/discover` is told these, and goes on to `initialize`.
+    /// The revisions with a handshake, which are those that the hosts were run on.
     fn supported_protocol_versions(&self) -> Cow<'static, [ProtocolVersion]> {
         ProtocolVersion::known_up_to(&ProtocolVersion::LATEST_WITH_INITIALIZE).into()
     }

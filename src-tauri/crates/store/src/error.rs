@@ -18,6 +18,8 @@ pub(crate) enum Kind {
     Storage,
     /// A database that cannot be read any more.
     Damaged,
+    /// A database that reads, but lacks a table or a row, or holds a value of the wrong type.
+    Inconsistent,
     /// A database that another process held for too long.
     Busy,
     Git,
@@ -30,7 +32,7 @@ pub(crate) enum Kind {
 impl Error {
     pub fn code(&self) -> &'static str {
         match self.kind {
-            Kind::Storage | Kind::Damaged | Kind::Busy => "ERR_STORAGE",
+            Kind::Storage | Kind::Damaged | Kind::Inconsistent | Kind::Busy => "ERR_STORAGE",
             Kind::Git => "ERR_GIT",
             Kind::NotFound => "ERR_PATH_NOT_FOUND",
             Kind::Invalid => "ERR_INVALID_MEMORY",
@@ -66,6 +68,11 @@ impl Error {
         Self::new(Kind::Storage, message).hint("Update memhtml.")
     }
 
+    /// Reason enough to throw a cache away, though not what cannot be made again.
+    pub(crate) fn spoils_a_cache(&self) -> bool {
+        matches!(self.kind, Kind::Damaged | Kind::Inconsistent)
+    }
+
     pub(crate) fn hint(mut self, hint: impl Into<String>) -> Self {
         self.hints.push(hint.into());
         self
@@ -84,11 +91,8 @@ impl From<rusqlite::Error> for Error {
         use rusqlite::ErrorCode as Code;
         let kind = match error.sqlite_error_code() {
             Some(Code::DatabaseBusy | Code::DatabaseLocked) => Kind::Busy,
-            // A missing table or a value of the wrong type is damage as much as a torn page is.
-            Some(Code::DatabaseCorrupt | Code::NotADatabase | Code::Unknown) | None => {
-                Kind::Damaged
-            }
-            Some(Code::ConstraintViolation) => Kind::Damaged,
+            Some(Code::DatabaseCorrupt | Code::NotADatabase) => Kind::Damaged,
+            Some(Code::Unknown | Code::ConstraintViolation) | None => Kind::Inconsistent,
             Some(_) => Kind::Storage,
         };
         Self::new(kind, format!("A database in the store failed: {error}."))

@@ -50,10 +50,7 @@ impl Store {
             create_repository(root)?;
         }
         let writer = Writer::lock(&store)?;
-        let mut config = writer.repository.config()?.open_level(ConfigLevel::Local)?;
-        if config.get_entry("merge.ours.driver").is_err() {
-            config.set_str("merge.ours.driver", "true")?;
-        }
+        set_merge_driver(&writer.repository)?;
         let absent = SCAFFOLD
             .iter()
             .filter(|(path, _)| root.join(path).symlink_metadata().is_err());
@@ -126,10 +123,19 @@ fn create_repository(root: &Path) -> Result<()> {
     let aside = tempfile::tempdir_in(&private).at(&private)?;
     let mut options = RepositoryInitOptions::new();
     options.initial_head("main").external_template(false);
-    drop(Repository::init_opts(aside.path(), &options)?);
+    set_merge_driver(&Repository::init_opts(aside.path(), &options)?)?;
     let target = root.join(".git");
     match fs::rename(aside.path().join(".git"), &target) {
         Err(_) if target.exists() => Ok(()),
         other => other.at(&target),
     }
+}
+
+/// `.gitattributes` names this driver, and a clone does not bring it along.
+fn set_merge_driver(repository: &Repository) -> Result<()> {
+    let mut config = repository.config()?.open_level(ConfigLevel::Local)?;
+    if config.get_entry("merge.ours.driver").is_err() {
+        config.set_str("merge.ours.driver", "true")?;
+    }
+    Ok(())
 }

@@ -27,6 +27,7 @@ CREATE INDEX turns_by_line ON turns (line);
 
 -- A turn's terms under its id, and a session's title under minus its id.
 CREATE VIRTUAL TABLE words USING fts5 (terms, tokenize = 'ascii');
+INSERT INTO words (words, rank) VALUES ('secure-delete', 1);
 
 -- How far each transcript has been read, and the turn that its next answer belongs to.
 CREATE TABLE transcripts (path TEXT PRIMARY KEY, offset INTEGER NOT NULL, opening TEXT NOT NULL, turn INTEGER);

@@ -61,7 +61,7 @@ fn naming(index: &Index, name: &str) -> Result<Vec<Entry>> {
     let mut ids = Vec::new();
     index.postings(
         &terms.iter().map(String::as_str).collect::<Vec<_>>(),
-        200,
+        Some(200),
         &mut |id| ids.push(id),
     )?;
     ids.retain(|id| id.is_active_fact());

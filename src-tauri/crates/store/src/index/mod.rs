@@ -118,12 +118,20 @@ impl Index {
             .unwrap_or(0))
     }
 
-    /// Up to `limit` of the memories that hold all of `terms`, the latest indexed first.
-    pub fn postings(&self, terms: &[&str], limit: u32, each: &mut dyn FnMut(Id)) -> Result<()> {
-        let sql = "SELECT rowid FROM postings WHERE postings MATCH ? ORDER BY rowid DESC";
+    /// The memories that hold all of `terms`, or only the `latest` indexed of them.
+    pub fn postings(
+        &self,
+        terms: &[&str],
+        latest: Option<u32>,
+        each: &mut dyn FnMut(Id),
+    ) -> Result<()> {
+        let sql = match latest {
+            Some(_) => "SELECT rowid FROM postings WHERE postings MATCH ? ORDER BY rowid DESC",
+            None => "SELECT rowid FROM postings WHERE postings MATCH ?",
+        };
         let mut statement = self.db.prepare_cached(sql)?;
         let mut rows = statement.query([format!("\"{}\"", terms.join("\" AND \""))])?;
-        for _ in 0..limit {
+        for _ in 0..latest.unwrap_or(u32::MAX) {
             let Some(row) = rows.next()? else { break };
             each(Id(row.get(0)?));
         }

@@ -1,6 +1,6 @@
 //! Adding memories to the index and taking them out.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use rusqlite::{Connection, OptionalExtension, params};
 
@@ -77,7 +77,7 @@ pub fn claim_key(claim: &str) -> Option<String> {
 pub(super) struct Update<'a> {
     db: &'a Connection,
     serial: i64,
-    holders: BTreeMap<String, i64>,
+    holders: HashMap<String, i64>,
     memories: i64,
     length: i64,
 }
@@ -92,7 +92,7 @@ impl<'a> Update<'a> {
         Ok(Self {
             db,
             serial,
-            holders: BTreeMap::new(),
+            holders: HashMap::new(),
             memories: 0,
             length: 0,
         })
@@ -180,7 +180,8 @@ impl<'a> Update<'a> {
     }
 
     pub fn finish(self) -> Result<()> {
-        for (term, change) in self.holders.iter().filter(|(_, change)| **change != 0) {
+        let changed = self.holders.iter().filter(|(_, change)| **change != 0);
+        for (term, change) in changed.collect::<BTreeMap<_, _>>() {
             let upsert = "INSERT INTO vocabulary VALUES (?1, ?2) ON CONFLICT DO UPDATE SET holders = holders + ?2";
             self.run(upsert, params![term, change])?;
             if *change < 0 {
@@ -199,7 +200,7 @@ impl<'a> Update<'a> {
     /// Returns the number of terms.
     fn count(&mut self, terms: &str, sign: i64) -> i64 {
         let all = || terms.split([' ', '|']).filter(|term| !term.is_empty());
-        for term in all().collect::<BTreeSet<_>>() {
+        for term in all().collect::<HashSet<_>>() {
             *self.holders.entry(term.into()).or_default() += sign;
         }
         let length = all().count() as i64;

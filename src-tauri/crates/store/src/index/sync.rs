@@ -157,10 +157,7 @@ impl Store {
             Ok((Some(read(&index)?), freshness))
         };
         let mut result: Result<_> = attempt();
-        if result
-            .as_ref()
-            .is_err_and(|error| error.kind == Kind::Damaged)
-        {
+        if result.as_ref().is_err_and(crate::Error::spoils_a_cache) {
             let Some(lock) = self.lock(LOCK, wait)? else {
                 return Ok((None, Freshness::Updating));
             };
@@ -178,7 +175,7 @@ impl Store {
 
     fn open_if_sound(&self, deadline: Option<Instant>) -> Result<Option<Index>> {
         match Index::open(self, deadline) {
-            Err(error) if error.kind == Kind::Damaged => Ok(None),
+            Err(error) if error.spoils_a_cache() => Ok(None),
             other => other,
         }
     }

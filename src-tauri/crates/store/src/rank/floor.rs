@@ -2,13 +2,16 @@
 //!
 //! Scores cannot say, since they grow with the store. What can is the share of a passage's weight
 //! that a memory covers, set against how many memories would hold those same terms by chance.
+//! The numbers were fitted on the tuning part of `tests/eval`.
 
 use super::lexicon::Class;
 use super::query::{Passage, Query, Term};
 use super::score::{Candidate, Match, sort};
 
 /// Beside a memory that clears the floor, another needs this share of its score.
-const COMPANION_SHARE: f64 = 0.45;
+const COMPANION_SHARE: f64 = 0.4;
+/// How many memories' worth of trust goes to the word lists rather than to the store's own counts.
+const PRIOR_MEMORIES: f64 = 200.0;
 
 /// The candidates worth injecting, best first.
 pub fn relevant(query: &Query, mut candidates: Vec<Candidate>) -> Vec<Candidate> {
@@ -61,54 +64,71 @@ fn clears(query: &Query, passage: &Passage, candidate: &Candidate, tries: usize)
     }
     let total: f64 = passage.terms.iter().map(|at| query.terms[*at].weight).sum();
     let share = matched.iter().map(|(term, _)| term.weight).sum::<f64>() / total;
-    let telling = || matched.iter().filter(|(term, _)| term.evidence > 0.0);
-    let has_rare = telling().any(|(term, _)| term.class == Class::Rare);
+    let telling: Vec<_> = matched
+        .into_iter()
+        .filter(|(term, _)| term.evidence > 0.0)
+        .collect();
+    let is_one_word = evidence < 1.4;
+    let names_subject = telling
+        .iter()
+        .any(|(term, found)| is_subject(query, term, found));
+    if names_subject && !passage.pasted && share >= if is_one_word { 0.25 } else { 0.12 } {
+        return true;
+    }
 
-    // The log of how many memories would match as well if words fell at random.
-    let odds: f64 = telling()
-        .map(|(term, _)| term.evidence.min(1.0) * (f64::from(term.holders) / query.memories).ln())
-        .sum();
     let choices = passage
         .terms
         .iter()
         .filter(|at| query.terms[**at].evidence > 0.0)
         .count();
     let flukes =
-        query.memories.ln() + odds + ln_choose(choices, telling().count()) + (tries as f64).ln();
-
-    if !passage.pasted && telling().any(|(term, found)| is_subject(query, term, found)) {
-        let asks_more = evidence >= 1.4;
-        if share >= if asks_more { 0.15 } else { 0.3 } {
-            return true;
-        }
+        ln_flukes(query, &telling) + ln_choose(choices, telling.len()) + (tries as f64).ln();
+    let usual = 0.2 + 0.1 * flukes;
+    let has_rare = telling.iter().any(|(term, _)| term.class == Class::Rare);
+    let in_heading = telling.iter().any(|(_, found)| found.in_heading);
+    // Several words that chance cannot explain need no share: they may sit in a long, unbroken paste.
+    if has_rare && evidence >= 2.8 && flukes < -6.0 {
+        return true;
     }
-    if evidence < 1.4 {
-        let in_heading = telling().any(|(_, found)| found.in_heading);
-        let needed = match (has_rare, in_heading) {
-            (true, true) => 0.4,
-            (true, false) => 0.5,
-            (false, true) => 0.7,
-            (false, false) => return false,
-        };
-        return (tries == 1 || has_rare) && !passage.pasted && share >= needed && flukes < 3.5;
-    }
-    let base = match (evidence >= 2.8, has_rare) {
-        (true, true) => 0.2,
-        (true, false) | (false, true) => 0.3,
-        (false, false) => 0.45,
+    let needed = match (is_one_word, has_rare, in_heading) {
+        (true, ..) if passage.pasted => return false,
+        (true, true, _) => (0.38 + 0.15 * flukes).max(0.08),
+        (true, false, true) if tries == 1 => usual.max(0.25),
+        (true, false, _) => return false,
+        (false, true, _) => usual.max(0.08),
+        (false, false, true) => usual.max(0.25),
+        (false, false, false) => (usual + 0.25).max(0.25),
     };
-    let for_chance = 0.07 * (flukes - 1.0).max(0.0);
-    let for_paste = if passage.pasted { 0.15 } else { 0.0 };
-    share >= (base + for_chance + for_paste).min(0.95)
+    let for_paste = if passage.pasted { 0.25 } else { 0.0 };
+    share >= (needed + for_paste).min(0.95)
+}
+
+/// The log of how many memories would hold these terms, as prominently, if words fell at random.
+fn ln_flukes(query: &Query, matched: &[(&Term, &Match)]) -> f64 {
+    let ln_chance = |(term, found): &(&Term, &Match)| {
+        // The memory being judged is left out, and a small store leans on how common the word is anywhere.
+        let usual = if term.class == Class::Rare {
+            0.0006
+        } else {
+            0.005
+        };
+        let others = f64::from(term.holders.saturating_sub(1));
+        let rate = (others + PRIOR_MEMORIES * usual) / (query.memories + PRIOR_MEMORIES);
+        term.evidence.min(1.0) * (rate * if found.in_heading { 0.25 } else { 1.0 }).ln()
+    };
+    let has_phrase = matched.iter().any(|(_, found)| found.ends_phrase);
+    let order = if has_phrase { -2.0 } else { 0.0 };
+    (query.memories + 20.0).ln() + matched.iter().map(ln_chance).sum::<f64>() + order
 }
 
 /// Someone or something that the store is about, and that the prompt names.
 fn is_subject(query: &Query, term: &Term, found: &Match) -> bool {
     let recurs = f64::from(term.holders) >= (0.01 * query.memories).max(4.0);
-    match term.class {
-        Class::Rare => (term.is_name && found.leads) || (recurs && (term.is_name || found.leads)),
-        _ => false,
-    }
+    let signs = [term.is_name, found.leads, recurs]
+        .into_iter()
+        .filter(|sign| *sign)
+        .count();
+    signs >= if term.class == Class::Rare { 2 } else { 3 }
 }
 
 fn ln_choose(of: usize, take: usize) -> f64 {

@@ -42,7 +42,7 @@ pub fn stem(word: &str) -> String {
     if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
         return Stemmer::create(Algorithm::English).stem(word).into();
     }
-    let number = ["st", "nd", "rd", "th"]
+    let number = ["st", "nd", "rd", "th", "s"]
         .iter()
         .find_map(|ending| word.strip_suffix(ending));
     number

@@ -64,8 +64,8 @@ pub struct Effort {
 impl Effort {
     pub const PROMPT: Self = Self {
         terms: 24,
-        postings: 6000,
-        candidates: 60,
+        postings: 4000,
+        candidates: 40,
     };
 
     pub fn search(limit: usize) -> Self {
@@ -91,6 +91,8 @@ pub(super) struct Match {
     pub in_heading: bool,
     /// The first term of the title or the text: what the memory is about.
     pub leads: bool,
+    /// It follows the same telling term here as in the prompt.
+    pub ends_phrase: bool,
 }
 
 /// A memory's terms as the index stores them.
@@ -166,7 +168,7 @@ fn nominate(
             continue;
         };
         left = rest;
-        index.postings(&[&term.text], term.holders, &mut |id| {
+        index.postings(&[&term.text], None, &mut |id| {
             postings.push((id, urgency[at]))
         })?;
     }
@@ -179,7 +181,7 @@ fn nominate(
             .collect();
         let weight: f64 = too_common[..count].iter().map(|at| urgency[*at]).sum();
         let before = postings.len();
-        index.postings(&together, 200, &mut |id| postings.push((id, weight)))?;
+        index.postings(&together, Some(200), &mut |id| postings.push((id, weight)))?;
         if postings.len() > before {
             break;
         }
@@ -236,6 +238,9 @@ fn score(query: &Query, entry: Entry) -> Candidate {
             );
             previous = at;
         }
+    }
+    for (first, second) in &phrases {
+        matches.entry(*second).or_default().ends_phrase |= query.terms[*first].evidence > 0.0;
     }
     let gain = |at: &usize| {
         let (term, found) = (&query.terms[*at], matches.get(at)?);

@@ -1,0 +1,192 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+
+import { BINARY, Home } from "../support/home.mjs";
+import { StoreHome } from "./helpers.mjs";
+
+const write = (title, claim) => ["write", "--title", title, "--type", "semantic", "--claim", claim];
+const PRIVATE = "memhtml/.memhtml/native";
+
+test("twenty writers at once all commit, and equal content only once", async () => {
+  const home = new StoreHome();
+  const distinct = Array.from({ length: 20 }, (_, at) =>
+    write("Same title", `Heron number ${at}.`),
+  );
+  const equal = Array.from({ length: 4 }, (_, at) => write(`Copy ${at}`, "One heron."));
+  const replies = await Promise.all([...distinct, ...equal].map((args) => home.start(args)));
+  for (const { code, stdout } of replies) assert.equal(code, 0, stdout);
+  assert.equal(home.git("rev-list", "--count", "HEAD"), "22");
+  assert.equal(home.found("heron", "--limit", "50").length, 21);
+  home.assertSound();
+});
+
+/** Strikes the nth of `calls` for n = 1, 2, … until a run gets through, and returns how many were struck. */
+function strikeEach(calls, fault, prepare, check) {
+  for (let nth = 1; ; nth++) {
+    const { home, args } = prepare();
+    const log = home.at("strace.log");
+    const reply = home.spawn("strace", [
+      "-o",
+      log,
+      "-e",
+      `trace=${calls}`,
+      "-e",
+      `inject=${calls}:${fault}:when=${nth}`,
+      BINARY,
+      ...args,
+    ]);
+    if (!/INJECTED|killed by SIGKILL/.test(home.read("strace.log"))) return nth - 1;
+    check(home, reply, `after ${fault} at ${calls} ${nth}`);
+  }
+}
+
+for (const fault of ["signal=KILL", "error=ENOSPC"]) {
+  test(`${fault} at any step of a correction leaves the old memory or the new`, () => {
+    const home = new StoreHome();
+    home.save("Gate", "The heron gate is 0.");
+    let path;
+    let version = 0;
+    const prepare = () => {
+      [path] = home.found("heron");
+      return {
+        home,
+        args: ["correct", path, "--title", "Gate", "--claim", `The heron gate is ${++version}.`],
+      };
+    };
+    const check = (_, reply, when) => {
+      home.git("fsck", "--strict", "--no-dangling");
+      const found = home.found("heron");
+      assert.equal(found.length, 1, when);
+      // A run that lived to answer must have told the truth.
+      if (reply.stdout)
+        assert.equal(found[0] !== path, reply.code === 0, `${when}: ${reply.stdout}`);
+      home.assertSound(when);
+    };
+    // strace counts each call apart. A name with "?" may be missing on this processor.
+    const calls = [
+      "?rename",
+      "?renameat",
+      "renameat2",
+      "?link",
+      "linkat",
+      "?unlink",
+      "write",
+      ...(fault.includes("KILL") ? ["pwrite64"] : []),
+    ];
+    const struck = calls.map((call) => strikeEach(call, fault, prepare, check));
+    assert.ok(struck.reduce((a, b) => a + b) > 20, `struck ${struck}`);
+  });
+}
+
+test("a killed init is finished by the next", () => {
+  const prepare = () => ({ home: new Home(), args: ["init"] });
+  const check = (home, _, when) => {
+    home.ok("init");
+    assert.deepEqual(home.ok("status").dirtyPaths, [], when);
+    assert.equal(
+      home.spawn("git", ["-C", home.store, "ls-files"]).stdout.trim().split("\n").length,
+      12,
+      when,
+    );
+  };
+  assert.ok(strikeEach("?rename,?renameat,renameat2", "signal=KILL", prepare, check) > 5);
+});
+
+test("a journal of version 1 is undone, except where someone has edited since", () => {
+  const home = new StoreHome();
+  home.write("memhtml/areas/half.html", "half");
+  home.write("memhtml/areas/edited.html", "mine now");
+  const changes = ["half", "edited"].map((name) => ({
+    path: `areas/${name}.html`,
+    before: null,
+    after: name,
+  }));
+  home.write(
+    `${PRIVATE}/journal.json`,
+    JSON.stringify({ version: 1, base: home.git("rev-parse", "HEAD"), changes }),
+  );
+  assert.deepEqual(home.ok("status").dirtyPaths, ["areas/edited.html"]);
+  home.write(`${PRIVATE}/journal.json`, '{"version":2}');
+  assert.match(home.refused(...write("T", "C")).error, /journal\.json has format version 2/);
+});
+
+test("a writer waits for git's lock, and commits nothing that someone else staged", async () => {
+  const home = new StoreHome();
+  home.write("memhtml/notes.txt", "mine");
+  home.git("add", "notes.txt");
+  home.write("memhtml/.git/index.lock", "");
+  const writing = home.start(write("Patient", "Waited."));
+  await sleep(500);
+  assert.ok(!home.exists("memhtml/areas/inbox/patient.html"));
+  fs.rmSync(home.at("memhtml/.git/index.lock"));
+  assert.equal((await writing).code, 0);
+  assert.equal(home.git("show", "--name-only", "--format="), "areas/inbox/patient.html");
+  assert.equal(home.git("status", "--porcelain"), "A  notes.txt");
+});
+
+test("a commit goes to the branch that HEAD names, with the git index made again if lost", () => {
+  const home = new StoreHome();
+  home.git("switch", "-c", "sleep/today");
+  home.git("pack-refs", "--all");
+  fs.rmSync(home.at("memhtml/.git/index"));
+  home.save("A", "On the branch.");
+  assert.equal(home.git("rev-list", "--count", "main..sleep/today"), "1");
+  home.assertSound();
+  home.git("switch", "--detach");
+  assert.match(home.refused(...write("B", "Nowhere.")).error, /not on a branch/);
+  home.assertSound();
+});
+
+test("a malformed file is skipped and reported", () => {
+  const home = new StoreHome();
+  const good = home.save("Good", "Heron nests.");
+  home.write("memhtml/areas/bare.html", "<p>Heron</p>");
+  home.write("memhtml/areas/binary.html", Buffer.from([0xff, 0xfe, 0]));
+  home.write(
+    "memhtml/areas/meta.html",
+    home.file(good).replace("memhtml-content-hash", "memhtml-mood"),
+  );
+  const { skipped } = home.ok("index", "update", "--no-embed");
+  assert.deepEqual(
+    skipped.map((file) => /<title>|UTF-8|memhtml-mood/.exec(file.reason)?.[0]),
+    ["<title>", "UTF-8", "memhtml-mood"],
+  );
+  assert.deepEqual(home.found("heron"), [good]);
+  assert.equal(home.refused("read", "areas/bare.html").code, "ERR_INVALID_MEMORY");
+});
+
+test("a missing, damaged or older index rebuilds itself, and a newer one is refused by name", () => {
+  const home = new StoreHome();
+  home.save("Herons", "Heron nests need reeds.");
+  const index = home.at(`${PRIVATE}/search.db`);
+  const patch = (offset, bytes) => {
+    const content = fs.readFileSync(index);
+    content.set(bytes.subarray(0, content.length - offset), offset);
+    fs.writeFileSync(index, content);
+  };
+  const setVersion = (version) => patch(60, Buffer.from([0, 0, 0, version]));
+  for (const damage of [
+    () => fs.rmSync(home.at(PRIVATE), { recursive: true }),
+    () => fs.writeFileSync(index, "not a database, but long enough to be mistaken for one"),
+    () => fs.truncateSync(index, 9000),
+    () => patch(8192, Buffer.alloc(1 << 20, 0xa5)),
+    () => setVersion(0),
+  ]) {
+    damage();
+    assert.match(home.ask("what do heron nests need?"), /reeds/, String(damage));
+    damage();
+    assert.equal(home.found("reeds").length, 1, String(damage));
+  }
+  setVersion(99);
+  const newer = fs.readFileSync(index);
+  for (const args of [
+    ["search", "reeds"],
+    ["index", "rebuild"],
+  ]) {
+    assert.match(home.refused(...args).error, /search\.db has format version 99/);
+  }
+  assert.deepEqual(fs.readFileSync(index), newer);
+  home.assertSound();
+});
