@@ -85,7 +85,7 @@ test("a link into dotfiles is followed only when asked, and stays a link", async
   assert.ok(home.json("dotfiles/claude.json").hooks);
 });
 
-test("a read-only config offers the text to paste", async (t) => {
+test("a read-only config offers the text to paste, and the rest is connected", async (t) => {
   const home = new Home({ ".cursor/mcp.json": "{}\n" });
   fs.chmodSync(home.at(".cursor/mcp.json"), 0o444);
   const app = await openApp(t, home);
@@ -95,7 +95,17 @@ test("a read-only config offers the text to paste", async (t) => {
   assert.ok(!(await app.isEnabled("Apply")));
   await app.click("Copy this text");
   await app.see("Copied");
+  const pasted = await app.run(() => document.querySelector("pre").textContent);
+  await app.click("I will add it myself");
+  await app.see("Left for you to change");
+  await app.apply("Connected");
   assert.equal(home.read(".cursor/mcp.json"), "{}\n");
+  assert.ok(home.json(".cursor/hooks.json").hooks.sessionStart);
+
+  fs.rmSync(home.at(".cursor/mcp.json"));
+  fs.writeFileSync(home.at(".cursor/mcp.json"), pasted, { mode: 0o444 });
+  await app.click("Health");
+  await app.see("No problems were found.");
 });
 
 test("Health repairs an erased entry, asks the tool, and keeps secrets out of its report", async (t) => {

@@ -17,6 +17,11 @@ const REPLACE = {
 const KEEP_EDIT = { label: "Keep my edit", chosen: "Your edit stays", answer: "keep" } as const;
 const KEEP = { label: "Keep what is there", chosen: "Stays as it is", answer: "keep" } as const;
 const LEAVE = { ...KEEP, label: "Leave this file, remove the rest" } as const;
+const PASTE = {
+  label: "I will add it myself",
+  chosen: "Left for you to change",
+  answer: "keep",
+} as const;
 const FOLLOW = {
   label: "Follow the link",
   chosen: "Links will be followed",
@@ -34,8 +39,9 @@ function waysByKind({ kind }: Problem, connecting: boolean): Omit<Way, "path">[]
     case "hard-link":
       return [REPLACE];
     case "broken":
-    case "read-only":
       return connecting ? [] : [LEAVE];
+    case "read-only":
+      return [connecting ? PASTE : LEAVE];
     case "bad-receipt":
       return connecting ? [REPLACE] : [];
     default:
