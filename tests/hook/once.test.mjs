@@ -16,14 +16,17 @@ const PROMPTS = {
 const prompt = (host, changes) => payload(PROMPTS[host][0], { prompt: PROMPT, ...changes });
 
 for (const [host, [, turn]] of Object.entries(PROMPTS)) {
-  test(`${host}: hooks that race give one copy, and a prompt sent again gets its own`, async () => {
+  test(`${host}: hooks that race give one copy, and another only if it drops the first`, async () => {
     const home = new Home().remember();
-    for (const id of ["2026-12-25T05:00:00.000Z", "2026-12-25T05:00:09.000Z"]) {
+    for (const [id, expected] of [
+      ["2026-12-25T05:00:00.000Z", 1],
+      ["2026-12-25T05:00:09.000Z", host === "cursor" ? 1 : 0],
+    ]) {
       const input = JSON.stringify(prompt(host, { [turn]: id }));
       const racing = [1, 2, 3].map(() =>
         home.start(argv(home, "user-prompt-submit", host), { input }),
       );
-      assert.equal(copies(...(await Promise.all(racing)).map(({ stdout }) => stdout)), 1);
+      assert.equal(copies(...(await Promise.all(racing)).map(({ stdout }) => stdout)), expected);
     }
   });
 }
@@ -50,17 +53,39 @@ test("a memory is not repeated in a chat until that is compacted", () => {
   assert.equal(copies(pack, turn(4)), 1);
 });
 
+for (const [host, event, said] of [
+  ["claude", "session-start", { source: "compact" }],
+  ["codex", "session-start", { source: "clear" }],
+  ["copilot", "pre-compact", {}],
+]) {
+  test(`${host}: the very same prompt is answered again after each ${event}`, () => {
+    const home = new Home().remember();
+    const again = () => copies(ask(home, host, { session_id: "s", prompt: PROMPT }));
+    for (let round = 0; round < 3; round++) {
+      assert.deepEqual([again(), again()], [1, 0]);
+      hook(home, event, host, { session_id: "s", ...said });
+    }
+  });
+}
+
+test("only a tool that compacts unannounced is given a memory again in a long chat", () => {
+  const home = new Home().remember();
+  for (const [host, expected] of Object.entries({ claude: 1, gemini: 2 })) {
+    const turn = (_, n) => ask(home, host, { session_id: host, prompt: `${PROMPT} ${n}` });
+    assert.equal(copies(...Array.from({ length: 35 }, turn)), expected, host);
+  }
+});
+
 test("a chat's record is read in format 1, and left alone in a later one", () => {
   const home = new Home().remember();
-  const turn = (n) =>
-    ask(home, "claude", prompt("claude", { prompt_id: `p${n}`, prompt: `${PROMPT} ${n}` }));
+  const turn = (n) => ask(home, "gemini", prompt("gemini", { prompt: `${PROMPT} ${n}` }));
   turn(1);
   const folder = ".local/state/memhtml/chats";
   const record = `${folder}/${fs.readdirSync(home.at(folder))[0]}`;
   // So many prompts have passed that the memory may have left the model's view.
   home.write(
     record,
-    '{"format":1,"calls":[[1,2]],"prompts":[3],"promptsInView":30,"saved":"answer"}',
+    '{"format":1,"calls":[[1,2]],"restart":[3,4],"promptsInView":30,"saved":"answer"}',
   );
   assert.deepEqual([copies(turn(2)), turn(3)], [1, ""]);
   home.write(record, '{"format":2}');

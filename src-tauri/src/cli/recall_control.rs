@@ -7,6 +7,7 @@ use memhtml_install::{Environment, Settings, hosts, paths};
 use serde_json::json;
 
 use super::{Context, Failure, Reply};
+use crate::hook::Trial;
 use crate::hook::activity::{self, Activity};
 
 #[derive(Subcommand)]
@@ -136,6 +137,10 @@ fn try_prompt(context: &Context, prompt: &str, typed: Option<PathBuf>) -> Result
     };
     let trial = crate::hook::try_prompt(env, &store, prompt, Some(&folder))
         .map_err(|cause| Failure::new("ERR_STORAGE", cause))?;
+    Ok(Reply::new("recall.trial", &trial).with_text(describe_trial(&trial)))
+}
+
+fn describe_trial(trial: &Trial) -> String {
     let mut text = match trial.text.as_str() {
         "" => "No memory is relevant, so nothing would be given.".to_owned(),
         given => given.into(),
@@ -143,5 +148,5 @@ fn try_prompt(context: &Context, prompt: &str, typed: Option<PathBuf>) -> Result
     if trial.paused {
         text += "\nRecall is paused here, so a real prompt would get nothing.";
     }
-    Ok(Reply::new("recall.trial", trial).with_text(text))
+    text
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use memhtml_install::hosts::{HookEvent, Host, Payload};
+use memhtml_install::hosts::{HookEvent, Host, Keeps, Payload};
 use memhtml_install::{Environment, Settings};
 use memhtml_store::Store;
 use serde_json::Value;
@@ -86,6 +86,14 @@ impl<'a> Call<'a> {
         self.payload.folder.as_deref()
     }
 
+    /// What the chat was given before is gone from it, or about to go.
+    pub(super) fn restarts_chat(&self) -> bool {
+        match self.arguments.event {
+            HookEvent::SessionStart => self.payload.starts_afresh,
+            event => event == HookEvent::PreCompact,
+        }
+    }
+
     /// When the store should give up, leaving time to say so.
     pub(super) fn deadline(&self) -> Instant {
         self.started + watchdog::limit(self.arguments.event) - Duration::from_millis(500)
@@ -111,24 +119,44 @@ impl<'a> Call<'a> {
             }
         };
         let mut chat = Chat::open(self, store.root());
-        let event = self.arguments.event;
-        let mut answer = match chat.claim(self) {
-            false => Ok(Answer::none(HookOutcome::Duplicate)),
-            true if event.recalls() => recall::for_call(self, &store, &mut chat),
-            true => capture::after_turn(self, &store, &settings, &mut chat),
-        }
-        .unwrap_or_else(Answer::failed);
+        let mut answer = self
+            .work(&store, &settings, &mut chat)
+            .unwrap_or_else(Answer::failed);
         if !answer.text.is_empty() {
             deliver(&answer.text);
         }
         // Also for a duplicate, since the hook that came first may not be one that saves.
-        if event == HookEvent::UserPromptSubmit
+        if self.arguments.event == HookEvent::UserPromptSubmit
             && let Err(error) = capture::prompt(self, &store, &mut chat)
         {
             answer.detail = Some(error.to_string());
         }
         chat.save();
         answer
+    }
+
+    fn work(
+        &self,
+        store: &Store,
+        settings: &Settings,
+        chat: &mut Chat,
+    ) -> memhtml_store::Result<Answer> {
+        if !chat.claim(self) {
+            return Ok(Answer::none(HookOutcome::Duplicate));
+        }
+        let event = self.arguments.event;
+        let may_have_dropped = self.host.dialect.keeps == Keeps::ForAWhile
+            && event == HookEvent::UserPromptSubmit
+            && chat.is_due_to_forget();
+        if let Some(session) = self.payload.session
+            && (self.restarts_chat() || may_have_dropped)
+        {
+            store.forget_shown(session)?;
+        }
+        match event.recalls() {
+            true => recall::for_call(self, store),
+            false => capture::after_turn(self, store, settings, chat),
+        }
     }
 
     fn reason_to_stay_out(&self, settings: &Settings) -> Option<HookOutcome> {

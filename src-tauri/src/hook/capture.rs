@@ -38,13 +38,6 @@ pub fn after_turn(
     chat: &mut Chat,
 ) -> Result<Answer> {
     let event = call.arguments.event;
-    if let Some(session) = call
-        .payload
-        .session
-        .filter(|_| event == HookEvent::PreCompact)
-    {
-        store.forget_shown(session)?;
-    }
     let mut is_saved = false;
     if event == HookEvent::Stop || call.arguments.capture {
         is_saved = finish_turn(call, store, chat.saved())?;

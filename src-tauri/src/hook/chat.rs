@@ -10,6 +10,7 @@ use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use memhtml_install::hosts::HookEvent;
 use memhtml_install::{Environment, ProblemKind, durable, versioned};
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +22,7 @@ const REMEMBERED: usize = 32;
 /// host names the turn, and otherwise sooner than anyone sends the same prompt again.
 const NAMED_TURN_MS: i64 = 120_000;
 const UNNAMED_TURN_MS: i64 = 3_000;
-/// Not every host says when it drops old turns, so after this many a memory may be given again.
+/// Where a host does not say when it drops old turns, a memory may be given again after this many.
 const PROMPTS_IN_VIEW: u32 = 30;
 /// About one new chat in this many pays for removing old records.
 const CHATS_PER_SWEEP: u64 = 32;
@@ -39,7 +40,8 @@ pub struct Chat {
 struct Record {
     /// Each call that was answered, with its time in milliseconds.
     calls: Vec<(u64, i64)>,
-    prompts: Vec<u64>,
+    /// The latest call that marked a compaction or a cleared chat.
+    restart: Option<(u64, i64)>,
     prompts_in_view: u32,
     saved: Saved,
 }
@@ -111,27 +113,28 @@ impl Chat {
         let key = digest((arguments.event.name(), work, payload.turn, said));
         let now = call.env.now().as_millisecond();
         let window = payload.turn.map_or(UNNAMED_TURN_MS, |_| NAMED_TURN_MS);
-        let calls = &mut self.record.calls;
-        if calls
-            .iter()
-            .any(|&(known, at)| known == key && (now - at).abs() < window)
-        {
+        let Record { calls, restart, .. } = &mut self.record;
+        let mut answered = calls.iter().chain(restart.iter());
+        if answered.any(|&(known, at)| known == key && (now - at).abs() < window) {
             return false;
         }
-        push_bounded(calls, (key, now));
+        if call.restarts_chat() {
+            calls.clear();
+            *restart = Some((key, now));
+            return true;
+        }
+        // Without a turn id, only the prompt between them tells two compactions apart.
+        if arguments.event == HookEvent::UserPromptSubmit && payload.turn.is_none() {
+            *restart = None;
+        }
+        calls.drain(..calls.len().saturating_sub(REMEMBERED - 1));
+        calls.push((key, now));
         true
     }
 
-    /// True if this chat has sent the same prompt before.
-    pub fn note_prompt(&mut self, prompt: &str) -> bool {
-        let prompt = digest(prompt.trim());
-        let is_repeat = self.record.prompts.contains(&prompt);
-        push_bounded(&mut self.record.prompts, prompt);
-        self.record.prompts_in_view += 1;
-        is_repeat
-    }
-
+    /// Counts a prompt, and says whether the earlier ones may have left the model's view.
     pub fn is_due_to_forget(&mut self) -> bool {
+        self.record.prompts_in_view += 1;
         let is_due = self.record.prompts_in_view > PROMPTS_IN_VIEW;
         if is_due {
             self.record.prompts_in_view = 0;
@@ -154,11 +157,6 @@ impl Chat {
                 .and_then(|()| file.set_len(bytes.len() as u64));
         }
     }
-}
-
-fn push_bounded<T>(list: &mut Vec<T>, item: T) {
-    list.drain(..list.len().saturating_sub(REMEMBERED - 1));
-    list.push(item);
 }
 
 fn folder(env: &Environment) -> PathBuf {

@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use memhtml_install::hosts::{self, HookEvent};
+use memhtml_install::hosts::{self, HookEvent, Keeps};
 use memhtml_install::{Environment, Settings};
 use memhtml_store::{HookOptions, Injection, Recalled, Result, Silence, Store};
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::activity::{GivenMemory, HookOutcome};
-use super::chat::Chat;
 use super::{Answer, Call};
 
 /// Under the 10,000 characters past which hosts cut the text, or move it to a file.
@@ -68,24 +67,17 @@ fn options<'a>(call: &'a Call) -> HookOptions<'a> {
     }
 }
 
-pub(super) fn for_call(call: &Call, store: &Store, chat: &mut Chat) -> Result<Answer> {
+pub(super) fn for_call(call: &Call, store: &Store) -> Result<Answer> {
     let (payload, dialect) = (&call.payload, &call.host.dialect);
     let is_start = call.arguments.event == HookEvent::SessionStart;
     let prompt = payload.prompt.as_deref().filter(|_| !is_start);
     let opens_chat = is_start || payload.opens_chat;
 
-    let is_repeat = prompt.is_some_and(|prompt| chat.note_prompt(prompt));
-    if let Some(session) = payload.session
-        && ((is_start && payload.starts_afresh) || chat.is_due_to_forget())
-    {
-        store.forget_shown(session)?;
-    }
     let guidance =
         (opens_chat && call.arguments.guidance).then(|| hosts::guidance(dialect.tool_prefix));
     let options = |taken: usize| HookOptions {
         session_id: payload.session,
-        // Someone who sends a prompt again has often rewound the chat to before the first answer.
-        host_keeps_history: dialect.keeps_history && !is_repeat,
+        host_keeps_history: dialect.keeps != Keeps::Nothing,
         max_bytes: MAX_BYTES.saturating_sub(taken + 2 * SEPARATOR.len()),
         ..options(call)
     };

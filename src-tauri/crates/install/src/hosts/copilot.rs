@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::dialect::{self, PASCAL_CASE_EVENTS, string};
 use super::switches::{self, Config, HOOKS_ENABLED, MCP_ENABLED, PROJECT_TRUST, Row};
-use super::{Borrower, Dialect, HookEvent, Host, Message, Payload, Site, claude, command};
+use super::{Borrower, Dialect, HookEvent, Host, Keeps, Message, Payload, Site, claude, command};
 use crate::artifact::{Artifact, Role};
 use crate::check::Check;
 use crate::environment::Environment;
@@ -38,6 +38,7 @@ pub const HOST: Host = Host {
         events: PASCAL_CASE_EVENTS,
         read,
         render,
+        keeps: Keeps::UntilPreCompact,
         message,
         borrower: Some(Borrower {
             from: claude::HOST.id,

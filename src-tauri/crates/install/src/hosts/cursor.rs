@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::dialect::{self, string};
 use super::switches::{Config, HOOKS_ENABLED, PROJECT_TRUST, Row};
-use super::{Borrower, Dialect, HookEvent, Host, Message, Payload, Site, claude, command};
+use super::{Borrower, Dialect, HookEvent, Host, Keeps, Message, Payload, Site, claude, command};
 use crate::artifact::{Artifact, Role};
 use crate::check::{Check, Fix};
 use crate::problem::Problem;
@@ -43,7 +43,7 @@ pub const HOST: Host = Host {
         read,
         render: |_, text| json!({ "additional_context": text }).to_string(),
         // Some versions lose what they are given, so nothing counts as seen.
-        keeps_history: false,
+        keeps: Keeps::Nothing,
         message,
         borrower: Some(Borrower {
             from: claude::HOST.id,

@@ -60,8 +60,7 @@ pub struct Dialect {
     pub read: fn(&Value) -> Payload<'_>,
     /// The text as it is, or wrapped in JSON.
     pub(super) render: fn(HookEvent, &str) -> String,
-    /// What it was given stays in the chat, so a memory need not be repeated.
-    pub keeps_history: bool,
+    pub keeps: Keeps,
     /// Reads one line of its transcript.
     pub message: fn(&Value) -> Option<Message>,
     /// What it puts before our tools' names, where the model must be told.
@@ -71,6 +70,17 @@ pub struct Dialect {
     pub drives_with: Option<&'static str>,
     /// Its name in the `client` parameter of an HTTP hook. The first host with one is the default.
     pub http_client: Option<&'static str>,
+}
+
+/// How long what a host was given stays before the model, and how we learn that it has gone.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Keeps {
+    Nothing,
+    /// Its chat-start event fires again after a compaction.
+    UntilChatStart,
+    UntilPreCompact,
+    /// It compacts without a sign that can be trusted.
+    ForAWhile,
 }
 
 /// A host that also runs the hooks installed for another.
@@ -87,7 +97,7 @@ impl Dialect {
         events: &[],
         read: common,
         render: |_, text| text.into(),
-        keeps_history: true,
+        keeps: Keeps::UntilChatStart,
         message: |_| None,
         tool_prefix: "",
         borrower: None,

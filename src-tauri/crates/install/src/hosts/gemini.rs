@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::command::{self, ALWAYS_SUCCEED};
 use super::dialect::{self, string};
 use super::switches::{self, Config, HOOKS_ENABLED, MCP_ENABLED, PROJECT_TRUST, Row};
-use super::{Dialect, HookEvent, Host, Message, Payload, Site};
+use super::{Dialect, HookEvent, Host, Keeps, Message, Payload, Site};
 use crate::artifact::{Artifact, Role};
 use crate::check::Check;
 use crate::problem::Problem;
@@ -36,6 +36,7 @@ pub const HOST: Host = Host {
     dialect: Dialect {
         events: EVENTS,
         read,
+        keeps: Keeps::ForAWhile,
         render: |event, text| dialect::hook_specific(EVENTS, event, text).to_string(),
         message,
         ..Dialect::COMMON

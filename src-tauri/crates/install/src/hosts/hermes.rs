@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::dialect::{self, string};
 use super::switches::{Config, HOOKS_ENABLED, MCP_ENABLED, Row};
-use super::{Dialect, Hiding, HookEvent, Host, Payload, Site, command};
+use super::{Dialect, Hiding, HookEvent, Host, Keeps, Payload, Site, command};
 use crate::artifact::{Artifact, Role};
 use crate::check::Check;
 use crate::environment::Os;
@@ -41,6 +41,7 @@ pub const HOST: Host = Host {
         ],
         read,
         render,
+        keeps: Keeps::ForAWhile,
         ..Dialect::COMMON
     },
 };

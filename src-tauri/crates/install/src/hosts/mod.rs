@@ -21,7 +21,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub use crate::text::guidance;
-pub use dialect::{Borrower, Dialect, HookEvent, Message, Payload};
+pub use dialect::{Borrower, Dialect, HookEvent, Keeps, Message, Payload};
 pub use instructions::Hiding;
 pub use site::Site;
 

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::dialect::{self, string};
 use super::switches::{self, HOOKS_ENABLED, MCP_ENABLED, Row};
-use super::{Dialect, HookEvent, Host, Payload, Site, command};
+use super::{Dialect, HookEvent, Host, Keeps, Payload, Site, command};
 use crate::artifact::{Artifact, Role};
 use crate::check::Check;
 use crate::problem::{Problem, ProblemKind};
@@ -51,7 +51,7 @@ pub const HOST: Host = Host {
             (HookEvent::Stop, "agent_end"),
         ],
         read,
-        keeps_history: false,
+        keeps: Keeps::Nothing,
         // It has a `memory_search` of its own, and does not list ours until the model looks for them.
         tool_prefix: "memhtml__",
         drives_with: Some("OPENCLAW_MCP_TOKEN"),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{HookEvent, Host};
+use super::{HookEvent, Host, Keeps};
 use crate::artifact::{Artifact, Piece, Role};
 use crate::disk::Disk;
 use crate::environment::{Environment, Os};
@@ -72,6 +72,11 @@ impl Site<'_> {
             HookEvent::SessionStart => mode >= Mode::Session,
             HookEvent::UserPromptSubmit => mode == Mode::All,
             HookEvent::Stop => capture,
+            HookEvent::PreCompact
+                if mode == Mode::All && self.host.dialect.keeps == Keeps::UntilPreCompact =>
+            {
+                true
+            }
             HookEvent::PreCompact | HookEvent::SessionEnd => capture || self.indexes_transcripts(),
         };
         let offered = self.host.dialect.events.iter().copied();

@@ -10,8 +10,10 @@ use crate::http_probe;
 
 pub const APPROVE: &str = "Open the project in Claude Code, and allow “memhtml” when it asks.";
 
+type TypeTest = fn(&Value) -> bool;
+
 /// A value of the wrong type in one of these makes Claude Code drop the whole file.
-const TYPED_SETTINGS: &[(&str, fn(&Value) -> bool)] = &[
+const TYPED_SETTINGS: &[(&str, TypeTest)] = &[
     ("cleanupPeriodDays", Value::is_number),
     ("disableAllHooks", Value::is_boolean),
     ("env", Value::is_object),

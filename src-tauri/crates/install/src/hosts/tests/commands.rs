@@ -134,6 +134,13 @@ fn choices_decide_the_events() {
         ("codex", Mode::All, false, "SessionStart UserPromptSubmit"),
         ("codex", Mode::None, true, "Stop PreCompact SessionEnd"),
         (
+            "copilot",
+            Mode::All,
+            false,
+            "SessionStart UserPromptSubmit PreCompact",
+        ),
+        ("copilot", Mode::Session, false, "SessionStart"),
+        (
             "cursor",
             Mode::All,
             false,
