@@ -14,7 +14,7 @@ import { offline, tool } from "../support/tools.mjs";
 /** @typedef {{ part?: string, filler?: number, node?: boolean }} Options */
 /** @typedef {{ found: number, silent: number, injected: number, misses: string[] }} Score */
 
-export const SETS = ["coding", "conversation"];
+export const SETS = ["coding", "conversation", "chatty"];
 
 const lines = (/** @type {string} */ name) =>
   fs
