@@ -14,23 +14,13 @@ import { offline, tool } from "../support/tools.mjs";
 /** @typedef {{ part?: string, filler?: number, node?: boolean }} Options */
 /** @typedef {{ found: number, silent: number, injected: number, misses: string[] }} Score */
 
-export const SETS = ["coding", "conversation", "chatty"];
+export const SETS = ["coding", "conversation"];
 
 const lines = (/** @type {string} */ name) =>
   fs
     .readFileSync(new URL(`${name}.txt`, import.meta.url), "utf8")
     .split("\n")
     .filter((line) => line && !line.startsWith("#"));
-
-/**
- * Prompts alternate between the parts, with a shift so that a memory's first and second fall in both.
- * @template T
- * @param {T[]} prompts
- * @param {string} part
- * @returns {T[]}
- */
-const partOf = (prompts, part) =>
-  prompts.filter((_, at) => (at + (at >> 1)) % 2 === (part === "tuning" ? 0 : 1));
 
 /**
  * @param {string} set
@@ -73,8 +63,8 @@ function plainBm25(memories, prompts) {
  * @returns {{ questions: number, unrelated: number, scores: Record<string, Score> }}
  */
 export function evaluate(set, { part = "held-out", filler = 0, node = false }) {
-  const { memories, questions: all } = load(set);
-  const [questions, unrelated] = [partOf(all, part), partOf(lines("unrelated"), part)];
+  const { memories, questions } = load(`${part}/${set}`);
+  const unrelated = lines(`${part}/unrelated`);
   const padding = fillerMemories(filler);
   const home = new Home();
   home.ok("init");

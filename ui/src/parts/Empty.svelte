@@ -30,6 +30,7 @@
   p {
     max-width: 410px;
     font-size: 13px;
+    text-wrap: balance;
   }
   .buttons {
     justify-content: center;

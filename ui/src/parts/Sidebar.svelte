@@ -48,6 +48,7 @@
     gap: 8px;
     padding: 2px 6px 20px;
     font-size: 16px;
+    white-space: nowrap;
   }
   button {
     justify-content: start;
@@ -76,7 +77,7 @@
 
   @media (max-width: 820px) {
     nav {
-      width: 150px;
+      width: 156px;
     }
   }
 

@@ -88,8 +88,7 @@ impl EditError {
             .chars()
             .skip(at.column.saturating_sub(3) as usize)
             .take(5);
-        let cause = nearby.find_map(|character| match character {
-            '`' if line.trim_start().starts_with("```") => Some("a Markdown code fence"),
+        let look_alike = nearby.find_map(|character| match character {
             '\u{a0}' | '\u{202f}' | '\u{3000}' => {
                 Some("a special space that looks like an ordinary one")
             }
@@ -97,7 +96,8 @@ impl EditError {
             '\u{2018}' | '\u{2019}' | '\u{201c}' | '\u{201d}' => Some("a curly quote"),
             _ => None,
         });
-        if let Some(cause) = cause {
+        let is_fence = line.trim_start().starts_with("```");
+        if let Some(cause) = is_fence.then_some("a Markdown code fence").or(look_alike) {
             self.message = format!("{} (the line has {cause})", self.message);
         }
         self

@@ -55,17 +55,17 @@ fn is_reserved(name: &str) -> bool {
 }
 
 pub fn is_memory(path: &str) -> bool {
-    let is_plain = |part: &str| {
-        !matches!(part, "" | "." | "..")
-            && !part.eq_ignore_ascii_case(".git")
-            && !part.contains(['\\', '\0'])
-            && !(cfg!(windows) && part.contains(':'))
+    let is_special = |part: &str| {
+        matches!(part, "" | "." | "..")
+            || part.eq_ignore_ascii_case(".git")
+            || part.contains(['\\', '\0'])
+            || (cfg!(windows) && part.contains(':'))
     };
     path.split_once('/')
         .is_some_and(|(top, _)| TOP_FOLDERS.contains(&top))
         && path.ends_with(".html")
         && !path.ends_with("/index.html")
-        && path.split('/').all(is_plain)
+        && !path.split('/').any(is_special)
 }
 
 /// Whether a new memory may take `path`: it must also be a name that every system can check out.

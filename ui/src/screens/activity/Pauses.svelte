@@ -16,7 +16,7 @@
 <section class="card divided" aria-label="Pausing">
   <SwitchRow
     label="Pause recall everywhere"
-    text="No memories are added to chats, and no chat is saved. A tool can still search when you ask it to."
+    text="While paused, no chat gets memories or is saved. Tools can still search if you ask."
     on={overview.everywhere.paused}
     change={(paused) => setPaused(null, paused)}
   />

@@ -23,6 +23,11 @@
   let adding = $state(false);
   let news = $state("");
   const lost = $derived(!overview.storeExists && app.connections.some((s) => s.storeMissing));
+  const subtitle = $derived(
+    list && !lost
+      ? `${count(list.count, "memory", "memories")} in ${app.shorten(overview.store)}`
+      : undefined,
+  );
 
   // Reads again with each new overview: on focus, and after a memory is added or forgotten.
   $effect(() => {
@@ -56,11 +61,7 @@
   }
 </script>
 
-<Page
-  title="Memories"
-  subtitle={list && `${count(list.count, "memory", "memories")} in ${app.shorten(overview.store)}`}
-  busy={loading}
->
+<Page title="Memories" {subtitle} busy={loading}>
   {#snippet corner()}
     <button class="primary" disabled={lost} onclick={() => (adding = true)}>
       <Icon name="plus" size={14} /> Add a memory

@@ -156,7 +156,8 @@ impl Index {
 
     /// The memories with this label, the newest first.
     pub fn labelled(&self, kind: Label, value: &str) -> Result<Vec<Entry>> {
-        let clause = "WHERE id IN (SELECT memory FROM labels WHERE kind = ? AND value = ?) ORDER BY updated DESC, path DESC";
+        // Within one second, the later file is the one whose name got a number.
+        let clause = "WHERE id IN (SELECT memory FROM labels WHERE kind = ? AND value = ?) ORDER BY updated DESC, length(path) DESC, path DESC";
         self.entries(clause, [kind.as_str(), value])
     }
 

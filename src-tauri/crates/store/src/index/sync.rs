@@ -49,10 +49,10 @@ pub enum Freshness {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Look {
-    AtCommits,
-    AtFilesIfFew,
-    AtFiles,
+enum LookAt {
+    Commits,
+    FilesIfFew,
+    Files,
 }
 
 impl Store {
@@ -60,7 +60,7 @@ impl Store {
     pub fn update_index(&self) -> Result<IndexReport> {
         self.tidy()?;
         let mut report = IndexReport::default();
-        self.use_index(Look::AtFiles, None, &mut report, |_| Ok(()))?;
+        self.use_index(LookAt::Files, None, &mut report, |_| Ok(()))?;
         if let Some(writer) = Writer::lock_within(self, Duration::ZERO)? {
             // A repository in mid-merge cannot take the repair, which is no reason to fail the update.
             report.duplicates_archived = self.archive_duplicates(&writer).unwrap_or_default();
@@ -84,7 +84,7 @@ impl Store {
         // Reading still works where tidying cannot, as in a store that is read-only.
         _ = self.tidy();
         let (value, _) =
-            self.use_index(Look::AtFilesIfFew, None, &mut IndexReport::default(), read)?;
+            self.use_index(LookAt::FilesIfFew, None, &mut IndexReport::default(), read)?;
         value.ok_or_else(|| {
             crate::Error::new(Kind::Busy, "The search index is busy.").hint("Try again.")
         })
@@ -98,9 +98,9 @@ impl Store {
         read: impl FnMut(&Index) -> Result<T>,
     ) -> Result<(Option<T>, Freshness)> {
         let look = if see_hand_edits {
-            Look::AtFiles
+            LookAt::Files
         } else {
-            Look::AtCommits
+            LookAt::Commits
         };
         let (value, freshness) =
             self.use_index(look, deadline, &mut IndexReport::default(), read)?;
@@ -118,7 +118,7 @@ impl Store {
     /// Indexes a commit just made, unless that would mean waiting: the next reader does it otherwise.
     pub(crate) fn index_commit(&self) {
         _ = self.refresh(
-            Look::AtCommits,
+            LookAt::Commits,
             Some(Instant::now()),
             None,
             &mut IndexReport::default(),
@@ -141,7 +141,7 @@ impl Store {
 
     fn use_index<T>(
         &self,
-        look: Look,
+        look: LookAt,
         deadline: Option<Instant>,
         report: &mut IndexReport,
         mut read: impl FnMut(&Index) -> Result<T>,
@@ -183,7 +183,7 @@ impl Store {
     /// Waits for another process's update until `wait`, and works until halfway to `deadline`.
     fn refresh(
         &self,
-        look: Look,
+        look: LookAt,
         wait: Option<Instant>,
         deadline: Option<Instant>,
         report: &mut IndexReport,
@@ -195,8 +195,8 @@ impl Store {
         if let Some(index) = self.open_if_sound(deadline)? {
             let indexed = index.head()?;
             if indexed == Some(head()) {
-                if look == Look::AtCommits
-                    || (look == Look::AtFilesIfFew && index.size()?.0 > SMALL_STORE)
+                if look == LookAt::Commits
+                    || (look == LookAt::FilesIfFew && index.size()?.0 > SMALL_STORE)
                 {
                     return Ok((Some(index), Freshness::Current));
                 }
@@ -221,10 +221,10 @@ impl Store {
         };
         // Read before the files, so that a commit made meanwhile is seen next time.
         let head = head();
-        let is_small = look == Look::AtFilesIfFew && index.size()?.0 <= SMALL_STORE;
+        let is_small = look == LookAt::FilesIfFew && index.size()?.0 <= SMALL_STORE;
         let from = index
             .head()?
-            .filter(|_| !scanned && !is_small && look != Look::AtFiles);
+            .filter(|_| !scanned && !is_small && look != LookAt::Files);
         // The old commit may be gone, as after a rebase; then every file is checked.
         let committed = from
             .and_then(|from| git::changed_paths(&git::open(&self.root).ok()?, &from, &head).ok());

@@ -55,7 +55,7 @@ pub struct OpResult {
     pub skipped: bool,
     pub conflict: Option<Conflict>,
     /// Always null: finding them needs embeddings.
-    near_duplicates: (),
+    pub near_duplicates: (),
     pub consolidated_into: Option<usize>,
     pub superseded_path: Option<String>,
 }
