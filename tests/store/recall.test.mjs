@@ -36,6 +36,21 @@ test("the floor holds in a store of one memory", () => {
   assert.deepEqual(home.found("implement a priority queue in Go"), [home.canary]);
 });
 
+test("a topic that many memories share is still recalled by its one word", () => {
+  const home = new StoreHome();
+  commitAll(home.store, [
+    ...memories(300).filter(({ claim, body }) => !/deploy/.test(claim + body)),
+    ...memories(30).map((memory, at) => ({
+      ...memory,
+      path: `areas/inbox/deploy-${at}.html`,
+      title: `Deploy ${memory.title}`,
+      body: `Number ${at}.`,
+    })),
+  ]);
+  home.ok("index", "update");
+  assert.match(home.ask("can you help me deploy?"), /deploy-\d+\.html/);
+});
+
 test("a long paste is reduced to its telling terms, wherever they are", () => {
   const home = withCanary();
   const frames = Array.from({ length: 20_000 }, (_, at) => `at frame.run(x.js:${at})\n`).join("");

@@ -83,24 +83,31 @@ fn clears(query: &Query, passage: &Passage, candidate: &Candidate, tries: usize)
         .count();
     let flukes =
         ln_flukes(query, &telling) + ln_choose(choices, telling.len()) + (tries as f64).ln();
-    let usual = 0.2 + 0.1 * flukes;
     let has_rare = telling.iter().any(|(term, _)| term.class == Class::Rare);
     let in_heading = telling.iter().any(|(_, found)| found.in_heading);
+    let leads = telling.iter().any(|(_, found)| found.leads);
     // Several words that chance cannot explain need no share: they may sit in a long, unbroken paste.
-    if has_rare && evidence >= 2.8 && flukes < -6.0 {
+    if has_rare && evidence >= 2.8 && flukes < -4.0 {
         return true;
     }
-    let needed = match (is_one_word, has_rare, in_heading) {
-        (true, ..) if passage.pasted => return false,
-        (true, true, _) => (0.38 + 0.15 * flukes).max(0.08),
-        (true, false, true) if tries == 1 => usual.max(0.25),
-        (true, false, _) => return false,
-        (false, true, _) => usual.max(0.08),
-        (false, false, true) => usual.max(0.25),
-        (false, false, false) => (usual + 0.25).max(0.25),
+    // "Help me deploy", where many memories are about deploying: the word is frequent by design.
+    let is_topic = |term: &Term| f64::from(term.holders) >= (0.03 * query.memories).max(3.0);
+    if choices == 1 && tries == 1 && leads && is_topic(telling[0].0) {
+        return true;
+    }
+    // Everyday words meet by chance in any large store, so for them the bar rises steeply.
+    let (base, slope, least) = match (is_one_word, has_rare) {
+        (true, _) if passage.pasted => return false,
+        (true, true) => (0.35, 0.2, 0.12),
+        (true, false) if in_heading && tries == 1 => (0.5, 0.7, 0.25),
+        (true, false) => return false,
+        (false, true) => (0.2, 0.1, 0.08),
+        (false, false) => (0.6, 0.6, if in_heading { 0.2 } else { 0.25 }),
     };
+    let for_subject = if leads { 0.35 } else { 0.0 };
     let for_paste = if passage.pasted { 0.25 } else { 0.0 };
-    share >= (needed + for_paste).min(0.95)
+    let needed = (base + slope * flukes - for_subject).max(least) + for_paste;
+    share >= needed.min(0.95)
 }
 
 /// The log of how many memories would hold these terms, as prominently, if words fell at random.
