@@ -2,7 +2,7 @@
 //!
 //! Scores cannot say, since they grow with the store. What can is the share of a passage's weight
 //! that a memory covers, set against how many memories would hold those same terms by chance.
-//! The numbers were fitted on the tuning part of `tests/eval`.
+//! The numbers were fitted on `tests/eval/tuning`.
 
 use super::lexicon::Class;
 use super::query::{Passage, Query, Term};
@@ -99,12 +99,16 @@ fn clears(query: &Query, passage: &Passage, candidate: &Candidate, tries: usize)
     let (base, slope, least) = match (is_one_word, has_rare) {
         (true, _) if passage.pasted => return false,
         (true, true) => (0.35, 0.2, 0.12),
-        (true, false) if in_heading && tries == 1 => (0.5, 0.7, 0.25),
+        (true, false) if tries > 1 => return false,
+        (true, false) if leads => (0.5, 0.7, 0.22),
+        (true, false) if in_heading => (0.5, 0.7, 0.4),
+        (true, false) if query.asks_about_us => (0.5, 0.7, 0.6),
         (true, false) => return false,
         (false, true) => (0.2, 0.1, 0.08),
         (false, false) => (0.6, 0.6, if in_heading { 0.2 } else { 0.25 }),
     };
     let for_subject = if leads { 0.35 } else { 0.0 };
+    let flukes = flukes - if query.asks_about_us { 2.0 } else { 0.0 };
     let for_paste = if passage.pasted { 0.25 } else { 0.0 };
     let needed = (base + slope * flukes - for_subject).max(least) + for_paste;
     share >= needed.min(0.95)

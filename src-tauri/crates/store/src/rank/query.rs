@@ -47,6 +47,8 @@ pub struct Query {
     pub(super) memories: f64,
     pub(super) average_length: f64,
     pub(super) asks_when: bool,
+    /// A short prompt with "we" or "our" asks for what only a memory can know.
+    pub(super) asks_about_us: bool,
 }
 
 impl Query {
@@ -56,6 +58,7 @@ impl Query {
             memories: memories as f64,
             average_length: total_length.max(1) as f64 / memories.max(1) as f64,
             asks_when: asks_when(text),
+            asks_about_us: asks_about_us(text),
             ..Self::default()
         };
         let (head, paste, tail) = split_paste(text);
@@ -168,6 +171,15 @@ fn asks_when(text: &str) -> bool {
         "which month",
     ];
     openings.iter().any(|opening| start.starts_with(opening))
+}
+
+fn asks_about_us(text: &str) -> bool {
+    let is_sign = |word: &str| {
+        ["we", "our", "ours", "remind", "remember"]
+            .iter()
+            .any(|sign| word.eq_ignore_ascii_case(sign))
+    };
+    text.len() <= 200 && text.split(|c: char| !c.is_alphabetic()).any(is_sign)
 }
 
 fn split_paste(text: &str) -> (&str, &str, &str) {
