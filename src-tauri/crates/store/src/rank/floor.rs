@@ -95,19 +95,26 @@ fn clears(query: &Query, passage: &Passage, candidate: &Candidate, tries: usize)
     if choices == 1 && tries == 1 && leads && is_topic(telling[0].0) {
         return true;
     }
+    let is_specific = telling
+        .iter()
+        .any(|(term, found)| term.is_name || found.in_phrase);
     // Everyday words meet by chance in any large store, so for them the bar rises steeply.
     let (base, slope, least) = match (is_one_word, has_rare) {
         (true, _) if passage.pasted => return false,
         (true, true) => (0.35, 0.2, 0.12),
         (true, false) if tries > 1 => return false,
-        (true, false) if leads => (0.5, 0.7, 0.22),
+        (true, false) if leads || is_specific => (0.5, 0.7, 0.22),
         (true, false) if in_heading => (0.5, 0.7, 0.4),
         (true, false) if query.asks_about_us => (0.5, 0.7, 0.6),
         (true, false) => return false,
         (false, true) => (0.2, 0.1, 0.08),
         (false, false) => (0.6, 0.6, if in_heading { 0.2 } else { 0.25 }),
     };
-    let for_subject = if leads { 0.35 } else { 0.0 };
+    let for_subject = if leads || (is_one_word && is_specific) {
+        0.35
+    } else {
+        0.0
+    };
     let flukes = flukes - if query.asks_about_us { 2.0 } else { 0.0 };
     let for_paste = if passage.pasted { 0.25 } else { 0.0 };
     let needed = (base + slope * flukes - for_subject).max(least) + for_paste;

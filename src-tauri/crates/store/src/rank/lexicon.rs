@@ -11,7 +11,7 @@ use rust_stemmers::{Algorithm, Stemmer};
 pub enum Class {
     /// Frames a request ("help", "make"). Breaks ties, and is never evidence of a match.
     Light,
-    /// An everyday or everyday-programming word.
+    /// Turns up in prompts about anything. The parts of a system ("cache", "deploy") do not.
     Common,
     Rare,
 }

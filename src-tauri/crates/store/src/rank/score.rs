@@ -93,6 +93,8 @@ pub(super) struct Match {
     pub leads: bool,
     /// It follows the same telling term here as in the prompt.
     pub ends_phrase: bool,
+    /// It has the same neighbour here as in the prompt, telling or not: "cold start".
+    pub in_phrase: bool,
 }
 
 /// A memory's terms as the index stores them.
@@ -241,6 +243,9 @@ fn score(query: &Query, entry: Entry) -> Candidate {
     }
     for (first, second) in &phrases {
         matches.entry(*second).or_default().ends_phrase |= query.terms[*first].evidence > 0.0;
+        for at in [first, second] {
+            matches.entry(*at).or_default().in_phrase = true;
+        }
     }
     let gain = |at: &usize| {
         let (term, found) = (&query.terms[*at], matches.get(at)?);

@@ -100,9 +100,19 @@ pub fn scan(text: &str, emit: &mut dyn FnMut(String, Form)) {
             }
             _ if matches!(run, "c" | "C") && after.starts_with("++") => spaced("cpp", emit),
             _ if matches!(run, "c" | "C") && after.starts_with('#') => spaced("csharp", emit),
+            // Next.js is a name, and "next" alone would say nothing.
+            _ if run.starts_with(char::is_uppercase) && is_js_suffix(after) => {
+                rest = &after[".js".len()..];
+                spaced(&format!("{run}_js"), emit);
+            }
             _ => spaced(run, emit),
         }
     }
+}
+
+fn is_js_suffix(text: &str) -> bool {
+    text.strip_prefix(".js")
+        .is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
 }
 
 /// Drops accents and width, and keeps case, kana voicing and Hangul syllables.
@@ -234,6 +244,12 @@ mod tests {
             assert!(!terms_of(one).is_empty());
             assert_eq!(terms_of(one), terms_of(other), "{one}");
         }
+    }
+
+    #[test]
+    fn a_name_that_ends_in_js_is_also_one_word() {
+        assert!(terms_of("Next.js").contains(&terms_of("nextjs")[0]));
+        assert_eq!(terms_of("Package.json"), ["packag", "json"]);
     }
 
     #[test]
