@@ -105,7 +105,8 @@ mod slots {
     }
 }
 
-#[cfg(all(test, late_link))]
+#[cfg(test)]
+#[cfg(late_link)]
 mod tests {
     unsafe extern "C" {
         safe fn gtk_get_major_version() -> u32;
