@@ -3,10 +3,13 @@ import "./styles/theme.css";
 import "./styles/controls.css";
 import "./styles/layout.css";
 import App from "./App.svelte";
+import type { Overview } from "./bindings";
 import { app } from "./state/app.svelte";
 
-// Asked for first, so that Rust looks for tools while the page is being built.
-const firstLook = app.refresh();
+// Rust sends its first look at the computer with the page, if that is ready in time.
+const sent = document.getElementById("first-look")?.textContent;
+if (sent) app.overview = JSON.parse(sent) as Overview;
+const firstLook = sent ? Promise.resolve() : app.refresh();
 mount(App, { target: document.body });
 
 // The launch benchmark reads this mark: the end of the first frame that shows the checklist.

@@ -46,6 +46,14 @@ impl Session {
         });
     }
 
+    /// What `look_ahead` found, if it has finished and nothing has taken its result.
+    pub fn early_overview(&self) -> Option<Overview> {
+        let mut first = lock(&self.first_overview);
+        let overview = first.as_ref()?.try_recv().ok()?;
+        *first = None;
+        Some(overview)
+    }
+
     /// The first call takes what `look_ahead` found; later ones look again.
     pub fn overview(&self) -> Overview {
         let first = lock(&self.first_overview).take();

@@ -39,7 +39,7 @@ pub fn run(env: Environment, instance: Instance) -> Result<(), String> {
 
     let cannot_open = |error: tauri::Error| format!("memhtml cannot open its window: {error}");
     let app = built.map_err(|_| super::NO_DISPLAY)?.map_err(cannot_open)?;
-    open_window(&app, &session.env, page, instance).map_err(cannot_open)?;
+    open_window(&app, Arc::clone(&session), page, instance).map_err(cannot_open)?;
     app.run(move |_, event| {
         if matches!(event, RunEvent::Exit) {
             changes::close(&session);
@@ -48,14 +48,26 @@ pub fn run(env: Environment, instance: Instance) -> Result<(), String> {
     Ok(())
 }
 
-fn open_window(app: &App, env: &Environment, page: &str, instance: Instance) -> tauri::Result<()> {
+fn open_window(
+    app: &App,
+    session: Arc<Session>,
+    page: &str,
+    instance: Instance,
+) -> tauri::Result<()> {
     let window = WebviewWindowBuilder::new(app, "main", WebviewUrl::App(page.into()))
         .title("memhtml")
         .inner_size(960.0, 680.0)
         .min_inner_size(720.0, 520.0)
         .prevent_overflow()
         .center()
-        .data_directory(env.state_folder().join("webview"))
+        .data_directory(session.env.state_folder().join("webview"))
+        .on_web_resource_request(move |request, response| {
+            if matches!(request.uri().path(), "/" | "/index.html")
+                && let Some(element) = first_look(&session)
+            {
+                response.body_mut().to_mut().extend(element.bytes());
+            }
+        })
         .on_navigation(is_our_page)
         .build()?;
     if window.theme()? == Theme::Dark {
@@ -68,6 +80,16 @@ fn open_window(app: &App, env: &Environment, page: &str, instance: Instance) -> 
         _ = window.set_focus();
     });
     Ok(())
+}
+
+/// Sent with the page, so that its first frame is the checklist and not a wait for it.
+fn first_look(session: &Session) -> Option<String> {
+    let json = serde_json::to_string(&session.early_overview()?).ok()?;
+    // A folder's name must not be able to end the element.
+    let json = json.replace('<', "\\u003c");
+    Some(format!(
+        r#"<script type="application/json" id="first-look">{json}</script>"#
+    ))
 }
 
 fn is_our_page(url: &Url) -> bool {

@@ -1,7 +1,9 @@
 // Numbers, lists, paths and times, as a person would say them.
 
 export function count(number: number, one: string, many = `${one}s`): string {
-  return `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
+  // Not `toLocaleString`: its first call loads locale data, which delays the first screen.
+  const digits = String(number).replace(/\B(?=(\d{3})+$)/g, ",");
+  return `${digits} ${number === 1 ? one : many}`;
 }
 
 export function folderName(path: string): string {

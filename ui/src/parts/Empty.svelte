@@ -29,7 +29,7 @@
   }
   p {
     max-width: 410px;
-    font-size: 13px;
+    font-size: var(--small);
     text-wrap: balance;
   }
   .buttons {

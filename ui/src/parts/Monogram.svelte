@@ -16,8 +16,8 @@
     border-radius: 8px;
     background: var(--info-wash);
     color: var(--info);
-    font-size: 12px;
-    font-weight: 700;
+    font-size: var(--small);
+    font-weight: 600;
   }
   span::before {
     content: attr(data-letters);

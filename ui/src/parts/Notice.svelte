@@ -26,7 +26,7 @@
     padding: 12px 14px;
     border-radius: 9px;
     background: var(--info-wash);
-    font-size: 13px;
+    font-size: var(--small);
   }
   .stack {
     flex: 1;

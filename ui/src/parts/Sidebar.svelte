@@ -47,7 +47,6 @@
     align-items: center;
     gap: 8px;
     padding: 2px 6px 20px;
-    font-size: 16px;
     white-space: nowrap;
   }
   button {
@@ -77,7 +76,7 @@
 
   @media (max-width: 820px) {
     nav {
-      width: 156px;
+      width: 150px;
     }
   }
 
@@ -99,7 +98,7 @@
       justify-content: center;
       min-height: 26px;
       padding: 0 6px;
-      font-size: 13px;
+      font-size: var(--small);
     }
   }
 </style>

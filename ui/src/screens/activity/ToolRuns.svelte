@@ -66,7 +66,7 @@
     display: flex;
     gap: 19px;
     padding: 9px 16px 9px 23px;
-    font-size: 13px;
+    font-size: var(--small);
   }
   .when {
     max-width: 42%;

@@ -37,7 +37,7 @@
 <style>
   .row {
     padding-block: 9px;
-    font-size: 13px;
+    font-size: var(--small);
   }
   .finding {
     display: flex;

@@ -84,7 +84,7 @@
   .step {
     display: flex;
     align-items: baseline;
-    font-size: 13px;
+    font-size: var(--small);
   }
   .step strong {
     flex: none;
