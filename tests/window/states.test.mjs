@@ -64,3 +64,11 @@ test("a run that was killed half way is undone at launch, and the window says so
   await app.see("1 tool is connected");
   assert.doesNotMatch(await app.text(), /interrupted/);
 });
+
+test("a folder whose name looks like markup is shown as text from the first frame", async (t) => {
+  const home = new Home({ ".claude/": "" });
+  home.ok("settings", "--memory-folder", home.at("</script><h1>notes"));
+  const app = await openApp(t, home);
+  await app.see("~/</script><h1>notes");
+  assert.equal(await app.run(() => document.querySelectorAll("h1").length), 1);
+});

@@ -4,12 +4,16 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
+use std::time::Duration;
 
 use memhtml_install::{Check, Environment, Problem, Recovery, Target};
 
 use super::changes::Changes;
 use super::overview::{self, Overview};
 use super::shown_files::ShownFiles;
+
+/// Work that can wait leaves the processor to the web view for this long.
+const LAUNCH_TIME: Duration = Duration::from_secs(1);
 
 pub struct Session {
     pub env: Environment,
@@ -41,6 +45,7 @@ impl Session {
         let session = Arc::clone(self);
         thread::spawn(move || {
             _ = sender.send(overview::read(&session));
+            thread::sleep(LAUNCH_TIME);
             // An old copy still answers, and the next plan reports why it cannot be replaced.
             _ = memhtml_install::refresh_program_copy(&session.env);
         });

@@ -1,11 +1,16 @@
 import { expect, test } from "vitest";
-import { ago, distinctName, monogram, titleFrom, withTilde } from "./words";
+import { ago, count, distinctName, monogram, titleFrom, withTilde } from "./words";
 
 test("only the home folder itself becomes a tilde", () => {
   expect(withTilde("/home/al/a and /home/al/b", "/home/al")).toBe("~/a and ~/b");
   expect(withTilde("/home/alba/a /mnt/home/al/b", "/home/al")).toBe("/home/alba/a /mnt/home/al/b");
   expect(withTilde("C:\\Users\\A (1)\\x", "C:\\Users\\A (1)")).toBe("~\\x");
   expect(withTilde("/etc/x", "/")).toBe("/etc/x");
+});
+
+test("counts are grouped in thousands", () => {
+  const said = [1, 999, 1000, 1234567].map((number) => count(number, "tool"));
+  expect(said).toEqual(["1 tool", "999 tools", "1,000 tools", "1,234,567 tools"]);
 });
 
 test("projects with one name are told apart", () => {

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import logo from "../../../icons/icon.svg";
+  import logo from "../../../icons/64x64.png";
   import { app } from "../state/app.svelte";
   import { flow } from "../state/flow.svelte";
   import Icon from "./Icon.svelte";

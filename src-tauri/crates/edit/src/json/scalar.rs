@@ -18,6 +18,9 @@ const NOT_A_VALUE: &str = "a value is expected here (text needs double quotes)";
 
 /// The scalar at the start of `text`, and its length.
 pub fn scan(text: &str, json5: bool) -> Result<(Token<'_>, usize), Fault> {
+    if let Some(plain) = plain_string(text) {
+        return Ok((Token::String(plain.into()), plain.len() + 2));
+    }
     let (token, length) = match scan_as_library(text, json5) {
         Err(error) if is_lone_surrogate(&error) => {
             let written = &text[..string_length(text)];
@@ -41,6 +44,14 @@ pub fn scan(text: &str, json5: bool) -> Result<(Token<'_>, usize), Fault> {
         Token::Number(_) | Token::Boolean(_) | Token::Null => Ok((token, length)),
         _ => Err((NOT_A_VALUE, 0)),
     }
+}
+
+/// Most of a large config is strings with no escape, which the library reads several times slower.
+fn plain_string(text: &str) -> Option<&str> {
+    let inside = text.strip_prefix('"')?;
+    let is_special = |byte| matches!(byte, b'"' | b'\\' | ..b' ');
+    let end = inside.bytes().position(is_special)?;
+    inside[end..].starts_with('"').then(|| &inside[..end])
 }
 
 fn scan_as_library(text: &str, json5: bool) -> Result<Option<(Token<'_>, usize)>, ParseError> {
