@@ -11,7 +11,7 @@ import { Display } from "../tests/window/support/display.mjs";
 import { until } from "../tests/window/support/wait.mjs";
 import { Driver } from "../tests/window/support/webdriver.mjs";
 
-const ROUNDS = Number(process.argv[2] ?? 15);
+const ROUNDS = Number(process.argv[2] ?? 25);
 const FRAMES = 300;
 const TOOLS = { ".claude/": "", ".codex/": "", ".cursor/": "", ".config/opencode/": "" };
 
@@ -46,13 +46,15 @@ async function timeLaunch(home, display, env) {
   try {
     await driver.launch(launcher);
     // The page keeps its own time, and asking it early would slow it down.
-    await sleep(1500);
+    await sleep(1000);
     const marked = () =>
       performance.timeOrigin + performance.getEntriesByName("usable")[0].startTime;
     const usable = await until("the first frame", () => driver.run(marked));
     return usable - Number(fs.readFileSync(stamp, "utf8"));
   } finally {
     await driver.stop();
+    // The ended processes are still being torn down, which would slow the next launch.
+    await sleep(300);
   }
 }
 
@@ -70,9 +72,11 @@ async function compareLaunches(label, home) {
     display.stop();
   }
   const [base, ours] = [quantile(empty, 0.5), quantile(checklist, 0.5)];
+  // Each round is compared with itself, since a machine's speed drifts.
+  const ratios = checklist.map((time, round) => time / empty[round]);
   console.log(
     `Launch, ${label}: checklist ${ours.toFixed(0)} ms, empty page ${base.toFixed(0)} ms, ` +
-      `ratio ${(ours / base).toFixed(2)} (medians of ${ROUNDS})`,
+      `ratio ${quantile(ratios, 0.5).toFixed(2)} (medians of ${ROUNDS})`,
   );
 }
 

@@ -10,6 +10,7 @@ import { app } from "./state/app.svelte";
 const sent = document.getElementById("first-look")?.textContent;
 if (sent) app.overview = JSON.parse(sent) as Overview;
 const firstLook = sent ? Promise.resolve() : app.refresh();
+document.body.classList.toggle("linux", navigator.userAgent.includes("Linux"));
 mount(App, { target: document.body });
 
 // The launch benchmark reads this mark: the end of the first frame that shows the checklist.
