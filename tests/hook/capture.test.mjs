@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import { Home } from "../support/home.mjs";
 import { PROMPT, ask, history, hook, lastRun, payload } from "./support.mjs";
@@ -192,4 +193,17 @@ test("a hook writes nothing in the project", () => {
   const cwd = home.project("app");
   ask(home, "claude", { session_id: "s", cwd, prompt: PROMPT }, { cwd, ...CAPTURE });
   assert.deepEqual(fs.readdirSync(cwd), [".git"]);
+});
+
+test("a stop waits for a transcript that is written a moment later", async () => {
+  const [name, ...lines] = TRANSCRIPTS.copilot;
+  for (const files of [{}, { "late.jsonl": "" }]) {
+    const home = new Home(files).remember();
+    const input = JSON.stringify({ ...payload(name), transcript_path: home.at("late.jsonl") });
+    const stopping = home.start(["hook", "stop", "--host", "copilot", "--capture"], { input });
+    await sleep(60);
+    home.write("late.jsonl", lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
+    await stopping;
+    assert.equal(history(home, "wombat").length, 1);
+  }
 });

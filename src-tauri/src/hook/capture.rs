@@ -93,15 +93,15 @@ fn latest_exchange(call: &Call, has_prompt: bool) -> Exchange {
     }
 }
 
-/// A host may call `stop` a moment before it writes the answer to its transcript.
+/// A host may call `stop` a moment before it writes the answer, or anything, to its transcript.
 fn from_transcript(call: &Call, path: &Path, needs_answer: bool) -> Option<Exchange> {
     let may_lag = needs_answer && call.arguments.event == HookEvent::Stop;
     let started = Instant::now();
     loop {
-        let read = transcript::last_exchange(path, call.host.dialect.message)?;
-        let is_unanswered = read.prompt.is_some() && read.answer.is_none();
+        let read = transcript::last_exchange(path, call.host.dialect.message);
+        let is_unanswered = read.as_ref().is_none_or(|read| read.answer.is_none());
         if !(may_lag && is_unanswered) || started.elapsed() > TRANSCRIPT_LAG {
-            return Some(read);
+            return read;
         }
         thread::sleep(Duration::from_millis(25));
     }
