@@ -1,6 +1,7 @@
 // A scratch home with a store in it.
 import assert from "node:assert/strict";
 
+import { hook } from "../hook/support.mjs";
 import { Home } from "../support/home.mjs";
 
 export const IDENTITY = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
@@ -31,12 +32,8 @@ export class StoreHome extends Home {
 
   /** What a hook prints for Claude Code. */
   hook(event, payload, ...flags) {
-    const args = ["hook", event, "--host", "claude", "--repo", this.store, ...flags];
-    const { code, stdout } = this.run(args, {
-      input: JSON.stringify({ prompt_id: crypto.randomUUID(), ...payload }),
-    });
-    assert.equal(code, 0);
-    return stdout.trim();
+    const input = { prompt_id: crypto.randomUUID(), ...payload };
+    return hook(this, event, "claude", input, { flags }).trim();
   }
 
   ask(prompt, more = {}) {

@@ -4,13 +4,13 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { commitAll, memories } from "../../scripts/bench-lib/corpus.mjs";
+import { CANARY } from "../support/home.mjs";
 import { StoreHome } from "./helpers.mjs";
 
-const CLAIM = "Zanzibar deploys drain the quokka queue first.";
 const QUESTION = "how do Zanzibar deploys treat the quokka queue?";
 const withCanary = () => {
   const home = new StoreHome();
-  return Object.assign(home, { canary: home.save("Zanzibar deploys", CLAIM) });
+  return Object.assign(home, { canary: home.save("Zanzibar deploys", CANARY) });
 };
 const paths = (text) => [...text.matchAll(/^- .* \[(\S+)\]$/gm)].map((match) => match[1]);
 
@@ -140,7 +140,7 @@ test("a pull is seen by the next prompt, and a hand edit by the next chat start"
   fs.rmSync(home.store, { recursive: true });
   home.spawn("git", ["clone", "-q", origin.store, home.store]);
   assert.equal(home.ask(QUESTION), "");
-  const path = origin.save("Zanzibar deploys", CLAIM);
+  const path = origin.save("Zanzibar deploys", CANARY);
   home.git("pull", "-q");
   assert.match(home.ask(QUESTION), /quokka/);
   home.assertSound();
