@@ -10,14 +10,11 @@ import { App, desktopEnvironment } from "../tests/window/support/app.mjs";
 import { Display } from "../tests/window/support/display.mjs";
 import { until } from "../tests/window/support/wait.mjs";
 import { Driver } from "../tests/window/support/webdriver.mjs";
+import { quantile } from "./bench-lib/measure.mjs";
 
 const ROUNDS = Number(process.argv[2] ?? 25);
 const FRAMES = 300;
 const TOOLS = { ".claude/": "", ".codex/": "", ".cursor/": "", ".config/opencode/": "" };
-
-/** @type {(values: number[], fraction: number) => number} */
-const quantile = (values, fraction) =>
-  values.toSorted((a, b) => a - b)[Math.round((values.length - 1) * fraction)];
 
 /**
  * A `.claude.json` of about 5 MB, as long use leaves it.

@@ -61,5 +61,6 @@ export function peakMemory(who, args, input) {
  * @returns {number}
  */
 export function quantile(values, share) {
-  return values.toSorted((a, b) => a - b)[Math.floor(share * values.length)];
+  const index = Math.min(Math.floor(share * values.length), values.length - 1);
+  return values.toSorted((a, b) => a - b)[index];
 }
