@@ -68,16 +68,14 @@ impl Site<'_> {
     /// The hooks that the choices call for, each with the host's name for it.
     pub fn events(&self) -> Vec<(HookEvent, &'static str)> {
         let Choices { mode, capture, .. } = *self.choices;
+        let reads_transcript = capture || self.indexes_transcripts();
+        let forgets_at_compact = self.host.dialect.keeps == Keeps::UntilPreCompact;
         let wanted = |event| match event {
             HookEvent::SessionStart => mode >= Mode::Session,
             HookEvent::UserPromptSubmit => mode == Mode::All,
             HookEvent::Stop => capture,
-            HookEvent::PreCompact
-                if mode == Mode::All && self.host.dialect.keeps == Keeps::UntilPreCompact =>
-            {
-                true
-            }
-            HookEvent::PreCompact | HookEvent::SessionEnd => capture || self.indexes_transcripts(),
+            HookEvent::PreCompact => reads_transcript || (mode == Mode::All && forgets_at_compact),
+            HookEvent::SessionEnd => reads_transcript,
         };
         let offered = self.host.dialect.events.iter().copied();
         offered.filter(|&(event, _)| wanted(event)).collect()
