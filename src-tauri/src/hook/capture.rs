@@ -84,7 +84,7 @@ fn latest_exchange(call: &Call, has_prompt: bool) -> Exchange {
     let (prompt, answer) = (call.payload.prompt.clone(), call.payload.answer.clone());
     let is_complete = answer.is_some() && (has_prompt || prompt.is_some());
     let path = call.payload.transcript.filter(|_| !is_complete);
-    let read = path.and_then(|path| from_transcript(call, path, answer.is_none()));
+    let read = path.map(|path| from_transcript(call, path, answer.is_none()));
     let read = read.unwrap_or_default();
     let trimmed = |text: String| text.trim().to_owned();
     Exchange {
@@ -94,13 +94,12 @@ fn latest_exchange(call: &Call, has_prompt: bool) -> Exchange {
 }
 
 /// A host may call `stop` a moment before it writes the answer, or anything, to its transcript.
-fn from_transcript(call: &Call, path: &Path, needs_answer: bool) -> Option<Exchange> {
+fn from_transcript(call: &Call, path: &Path, needs_answer: bool) -> Exchange {
     let may_lag = needs_answer && call.arguments.event == HookEvent::Stop;
     let started = Instant::now();
     loop {
         let read = transcript::last_exchange(path, call.host.dialect.message);
-        let is_unanswered = read.as_ref().is_none_or(|read| read.answer.is_none());
-        if !(may_lag && is_unanswered) || started.elapsed() > TRANSCRIPT_LAG {
+        if !may_lag || read.answer.is_some() || started.elapsed() > TRANSCRIPT_LAG {
             return read;
         }
         thread::sleep(Duration::from_millis(25));

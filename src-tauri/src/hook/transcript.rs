@@ -16,16 +16,9 @@ pub struct Exchange {
     pub answer: Option<String>,
 }
 
-/// `None` if there is no such file. Lines in a form that `message` does not know are skipped.
-pub fn last_exchange(path: &Path, message: fn(&Value) -> Option<Message>) -> Option<Exchange> {
-    // Opening a pipe would block.
-    let size = fs::metadata(path).ok().filter(fs::Metadata::is_file)?.len();
-    let mut file = File::open(path).ok()?;
-    file.seek(SeekFrom::Start(size.saturating_sub(TAIL_BYTES)))
-        .ok()?;
-    let mut tail = Vec::new();
-    file.take(TAIL_BYTES).read_to_end(&mut tail).ok()?;
-
+/// Empty if the file cannot be read. Lines in a form that `message` does not know are skipped.
+pub fn last_exchange(path: &Path, message: fn(&Value) -> Option<Message>) -> Exchange {
+    let tail = read_tail(path).unwrap_or_default();
     let mut exchange = Exchange::default();
     let lines = tail.rsplit(|&byte| byte == b'\n');
     for said in lines.filter_map(|line| message(&super::input::first_value(line)?)) {
@@ -37,5 +30,16 @@ pub fn last_exchange(path: &Path, message: fn(&Value) -> Option<Message>) -> Opt
             }
         }
     }
-    Some(exchange)
+    exchange
+}
+
+fn read_tail(path: &Path) -> Option<Vec<u8>> {
+    // Opening a pipe would block.
+    let size = fs::metadata(path).ok().filter(fs::Metadata::is_file)?.len();
+    let mut file = File::open(path).ok()?;
+    file.seek(SeekFrom::Start(size.saturating_sub(TAIL_BYTES)))
+        .ok()?;
+    let mut tail = Vec::new();
+    file.take(TAIL_BYTES).read_to_end(&mut tail).ok()?;
+    Some(tail)
 }
