@@ -16,7 +16,8 @@
     border-radius: 8px;
     background: var(--info-wash);
     color: var(--info);
-    font-size: var(--small);
+    /* Three letters must fit in a wide font, such as DejaVu Sans. */
+    font-size: 11px;
     font-weight: 600;
   }
   span::before {
