@@ -1,33 +1,7 @@
-//! What the command line, the MCP server and the window ask of a store.
+//! What the command line, the MCP server and the window ask of a store, grouped by job.
 
-pub mod additions;
-pub mod arrange;
-pub mod backup;
-pub mod batch;
-mod chats;
-pub mod disagreements;
-mod edit;
-pub mod graph;
-pub mod import;
-pub mod init;
-mod likeness;
-pub mod list;
-pub mod near_misses;
-mod packing;
-pub mod projects;
+pub mod change;
+pub mod find;
 pub mod purge;
-pub mod read;
-mod recall;
-pub mod revise;
-pub mod rework;
-pub mod rewrite;
-pub mod search;
-pub mod secrets;
-pub mod shelf;
-pub mod similar;
-pub mod status;
 pub mod sync;
-mod unreadable;
-mod upkeep;
-pub mod versions;
-mod writable;
+pub mod upkeep;

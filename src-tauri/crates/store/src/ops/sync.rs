@@ -7,9 +7,9 @@ use std::time::Instant;
 use git2::{Oid, Repository};
 use serde::Serialize;
 
-use super::rework::TOOL;
 use crate::error::{Error, ErrorKind, Result};
 use crate::git::{FileChange, Writer};
+use crate::ops::change::rework::TOOL;
 use crate::purge::{Rewrite, Tombstones};
 use crate::store::Store;
 use crate::sync::{
@@ -17,7 +17,7 @@ use crate::sync::{
 };
 use crate::{git, index, paths, projects, vectors};
 
-pub(super) const SYNC_LOCK: &str = "sync.lock";
+pub(crate) const SYNC_LOCK: &str = "sync.lock";
 const QUEUE_LOCK: &str = "sync-queue.lock";
 /// How often to start again when another computer pushes first.
 const MAX_PUSHES: usize = 4;

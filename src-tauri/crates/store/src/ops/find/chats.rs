@@ -124,13 +124,13 @@ impl Store {
         Ok(links)
     }
 
-    pub(super) fn link_session(&self, paths: &[String], kind: &str, from: &Provenance) {
+    pub(crate) fn link_session(&self, paths: &[String], kind: &str, from: &Provenance) {
         self.link_sessions(paths.iter().map(|path| (path.as_str(), from)), kind);
     }
 
     /// The operation itself has succeeded, so a failure to note it must not fail it.
     /// `status` names a history that cannot be used.
-    pub(super) fn link_sessions<'a>(
+    pub(crate) fn link_sessions<'a>(
         &self,
         links: impl Iterator<Item = (&'a str, &'a Provenance)>,
         kind: &str,

@@ -7,7 +7,7 @@ use std::path::Path;
 use jiff::Timestamp;
 
 use super::additions::{Additions, Ready};
-use super::edit::PendingCommit;
+use super::pending::PendingCommit;
 use crate::error::Result;
 use crate::format::{Draft, HeadEdit, IMPORTED_FROM, LOADED_BY, Memory, Text, claim_length};
 use crate::git::{self, FileChange};

@@ -4,10 +4,10 @@ use git2::{Commit, Repository, Sort};
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::rework::TOOL;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::{Editable, Memory, words};
 use crate::git::{self, Snapshot};
+use crate::ops::change::rework::TOOL;
 use crate::store::Store;
 use crate::{paths, time};
 
@@ -53,7 +53,7 @@ impl Store {
         Ok(all.map(|(version, _)| version).collect())
     }
 
-    pub(super) fn version_in(&self, path: &str, commit: &str) -> Result<Memory> {
+    pub(crate) fn version_in(&self, path: &str, commit: &str) -> Result<Memory> {
         let is_it = |sha: &String| commit.len() >= 7 && sha.starts_with(commit);
         let mut all = self.history(path)?.into_iter();
         let found = all.find(|(version, _)| version.commit_sha.as_ref().is_some_and(is_it));

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::edit::PendingCommit;
+use super::pending::PendingCommit;
 use crate::credentials::Credentials;
 use crate::error::Result;
 use crate::format::{Draft, HeadEdit, Memory};

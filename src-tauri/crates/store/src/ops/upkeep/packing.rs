@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::time::{Duration, Instant};
 
-use super::sync::SYNC_LOCK;
+use crate::ops::sync::SYNC_LOCK;
 use crate::{Error, ErrorKind, Result, Store, git};
 
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -31,14 +31,14 @@ impl Store {
     }
 
     /// Keeps syncing and packing out. The write lock is taken after these.
-    pub(super) fn pause_background(&self) -> Result<Vec<File>> {
+    pub(crate) fn pause_background(&self) -> Result<Vec<File>> {
         Ok(vec![
             self.wait_for(SYNC_LOCK)?,
             self.wait_for(git::PACK_LOCK)?,
         ])
     }
 
-    pub(super) fn wait_for(&self, lock: &str) -> Result<File> {
+    pub(crate) fn wait_for(&self, lock: &str) -> Result<File> {
         let taken = self.folder.lock(lock, Some(Instant::now() + PATIENCE))?;
         taken.ok_or_else(|| {
             let message = "Another memhtml has been busy with the store for two minutes.";

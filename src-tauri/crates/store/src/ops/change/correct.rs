@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::additions::{Additions, Placed, Ready};
-use super::edit::{PendingCommit, Successor, message};
+use super::pending::{PendingCommit, Successor, message};
 use crate::folder::Loaded;
 use crate::format::{CORRECTION_REASON, HeadEdit};
 use crate::projects::Filing;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::arrange::KEPT_APART;
-use super::edit::{PendingCommit, Successor};
+use super::pending::{PendingCommit, Successor};
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::HeadEdit;
 use crate::paths;

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::additions::Ready;
-use super::arrange::KEPT_APART;
 use crate::error::Result;
 use crate::format::{Draft, MemoryType, Text, title_for};
 use crate::index::{Index, IndexedMemory};
+use crate::ops::change::additions::Ready;
+use crate::ops::change::arrange::KEPT_APART;
 use crate::projects::Catalog;
 use crate::store::Store;
 use crate::terms::{FIELD_END, lexicon, terms_of};

@@ -90,7 +90,7 @@ impl Store {
 
     /// Where backups and exports went, which deleting a memory for good does not reach. One that is
     /// no longer there is listed too: its disk may be unplugged.
-    pub(super) fn copies(&self) -> Result<Vec<PathBuf>> {
+    pub(crate) fn copies(&self) -> Result<Vec<PathBuf>> {
         let bytes = disk::read_if_present(&self.folder.private(COPIES))?.unwrap_or_default();
         let lines = bytes.split(|byte| *byte == b'\n');
         let paths = lines.filter_map(|line| serde_json::from_slice::<PathBuf>(line).ok());

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::edit::{PendingCommit, Successor};
+use super::pending::{PendingCommit, Successor};
 use super::rework::{Rework, Reworked, Whereabouts};
 use crate::error::{Error, ErrorKind, Result};
 use crate::folder::Loaded;
@@ -12,7 +12,7 @@ use crate::store::Store;
 use crate::{disk, paths};
 
 /// The link between two memories that someone has compared and kept.
-pub(super) const KEPT_APART: &str = "laterally_related";
+pub(crate) const KEPT_APART: &str = "laterally_related";
 
 /// Which chats a memory is for.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -46,7 +46,7 @@ impl Applies {
 
 impl Rework<'_> {
     /// Gives `head` its type, and returns the path at which it applies as asked.
-    pub(super) fn arrange(
+    pub(crate) fn arrange(
         &self,
         old: &Loaded,
         head: &mut HeadEdit,

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use super::additions::{Additions, Unique};
-use super::edit::PendingCommit;
+use super::pending::PendingCommit;
 use crate::error::Result;
 use crate::folder::Loaded;
 use crate::format::{HeadEdit, Memory, without_set_apart};
@@ -15,7 +15,7 @@ use crate::paths;
 use crate::store::Store;
 
 /// The trailer that names who made a commit.
-pub(super) const TOOL: &str = "Memhtml-Tool";
+pub(crate) const TOOL: &str = "Memhtml-Tool";
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -34,7 +34,7 @@ pub struct Whereabouts {
     pub deduped: bool,
 }
 
-pub(super) struct Rework<'a> {
+pub(crate) struct Rework<'a> {
     pub additions: Additions<'a>,
     /// The memories that name one which moves.
     linkers: HashSet<String>,
@@ -95,7 +95,7 @@ impl Rework<'_> {
 
 impl Store {
     /// Runs `plan` on each of these memories under the write lock, and commits once.
-    pub(super) fn rework(
+    pub(crate) fn rework(
         &self,
         op: &str,
         typed: &[String],
@@ -137,7 +137,7 @@ impl Store {
     }
 
     /// What someone changed by hand is committed first, so that it stays a version to go back to.
-    pub(super) fn commit_reworked(
+    pub(crate) fn commit_reworked(
         &self,
         writer: &Writer,
         edit: PendingCommit,

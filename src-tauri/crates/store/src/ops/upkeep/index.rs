@@ -2,12 +2,12 @@
 
 use std::time::Instant;
 
-use super::edit::{PendingCommit, Successor};
 use crate::error::Result;
 use crate::folder::Loaded;
 use crate::format::HeadEdit;
 use crate::git::{self, Writer};
 use crate::index::{self, Index, IndexReport, LookAt, Skipped};
+use crate::ops::change::pending::{PendingCommit, Successor};
 use crate::paths;
 use crate::projects::set_apart;
 use crate::store::Store;
@@ -42,7 +42,7 @@ impl Store {
     }
 
     /// Takes the write lock, and first mends what would stop the Node tool from indexing.
-    pub(super) fn begin(&self) -> Result<Writer<'_>> {
+    pub(crate) fn begin(&self) -> Result<Writer<'_>> {
         let writer = self.writer()?;
         let Duplicates { edit, paths, .. } = self.duplicates(&writer)?;
         edit.commit(&writer, &duplicates_message(&paths))?;
@@ -51,7 +51,7 @@ impl Store {
 
     /// The active facts that hold this content, oldest first. The files are read, since a write
     /// must never be dropped on the word of a stale row.
-    pub(super) fn holding(&self, index: &Index, hash: &str) -> Result<Vec<Loaded>> {
+    pub(crate) fn holding(&self, index: &Index, hash: &str) -> Result<Vec<Loaded>> {
         let mut files = Vec::new();
         for entry in index.facts_with_hash(hash)? {
             files.extend(self.folder.load_if_valid(&entry.path)?);

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use serde::Serialize;
 
 use super::additions::{Additions, Placed, Ready};
-use super::edit::{Successor, message};
+use super::pending::{Successor, message};
 use crate::credentials::Credentials;
 use crate::format::{HeadEdit, Memory};
 use crate::index::Index;
@@ -63,7 +63,7 @@ pub struct OpResult {
     pub skipped: bool,
     pub conflict: Option<Conflict>,
     /// `None` unless some were asked for and found.
-    pub near_duplicates: Option<Vec<super::similar::NearDuplicate>>,
+    pub near_duplicates: Option<Vec<crate::ops::find::similar::NearDuplicate>>,
     pub consolidated_into: Option<usize>,
     pub superseded_path: Option<String>,
     /// What was replaced as a credential.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::edit::PendingCommit;
+use super::pending::PendingCommit;
 use crate::error::{Error, ErrorKind, Result};
 use crate::git;
 use crate::index::Index;

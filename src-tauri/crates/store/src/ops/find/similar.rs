@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::additions::Ready;
 use crate::index::{Id, Index, Wall};
 use crate::meaning::{Vector, cosine};
+use crate::ops::change::additions::Ready;
 use crate::rank::Matching;
 use crate::vectors::{self, Pace, Table};
 use crate::{Result, Store};
@@ -108,7 +108,7 @@ impl Store {
     }
 
     /// Brings the index up to date, and the vectors too if that is quick.
-    pub(super) fn follow_with_vectors(&self) -> Result<()> {
+    pub(crate) fn follow_with_vectors(&self) -> Result<()> {
         if self.folder.meaning().is_some() {
             self.with_index(|_| Ok(()))?;
             vectors::follow(&self.folder);
@@ -117,7 +117,7 @@ impl Store {
     }
 
     /// For each draft of a batch, and whether any could not be looked for in full.
-    pub(super) fn near_duplicates(
+    pub(crate) fn near_duplicates(
         &self,
         ops: &[Result<Ready>],
     ) -> Result<(Vec<Vec<NearDuplicate>>, bool)> {
