@@ -27,7 +27,8 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     if let Some(env) = &env {
-        memhtml_app::background::after_each_write(env);
+        memhtml_app::jobs::follow_commits(env);
+        process::log_panics(env);
     }
     #[cfg(feature = "window")]
     if let (Some(env), true) = (&env, arguments.is_empty()) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use memhtml_install::{Environment, Os, paths};
+use memhtml_base::{Environment, Os, log, paths};
 
 /// `None` when there is no home folder to be found.
 pub fn environment(invoked_as: Option<OsString>) -> Option<Environment> {
@@ -37,4 +37,13 @@ pub fn environment(invoked_as: Option<OsString>) -> Option<Environment> {
         vars,
         clock: jiff::Timestamp::now,
     })
+}
+
+/// Has the place of each panic logged before it is reported.
+pub fn log_panics(env: &Environment) {
+    let (env, report) = (env.clone(), std::panic::take_hook());
+    std::panic::set_hook(Box::new(move |panic| {
+        log::panicked(&env, panic.location());
+        report(panic);
+    }));
 }

@@ -96,7 +96,7 @@ test("the log is bounded, and survives a torn line", () => {
 
 test("a log from a later release is refused by name", () => {
   const home = new Home({ [LOG]: FORMAT_1.replace('"format":1', '"format":2') });
-  assert.match(home.refused("activity").error, /activity\.jsonl is in format 2/);
+  assert.match(home.refused("activity").error, /activity\.jsonl has format version 2/);
 });
 
 test("`try` shows exactly what a tool would be given, and leaves no trace", () => {

@@ -107,7 +107,10 @@ test("a stored key is used as it is, and one from a later release is refused", a
   const { post } = await serve(t, home);
   assert.equal((await post(ROUTE, {}, { authorization: "Bearer stored-key" })).status, 200);
   home.write(KEY_FILE, '{"format":2}');
-  assert.match(home.refused("serve", "http", "--port", "0").error, /http-key\.json is in format 2/);
+  assert.match(
+    home.refused("serve", "http", "--port", "0").error,
+    /http-key\.json has format version 2/,
+  );
 });
 
 test("an install sends the key, and the doctor knows whether the server runs", async (t) => {

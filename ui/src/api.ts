@@ -1,4 +1,4 @@
-// The commands in src-tauri/src/window/. Each rejects with an `AppError`.
+// The commands in src-tauri/src/window/. Each rejects with a `Problem`.
 import { Channel, invoke } from "@tauri-apps/api/core";
 import type * as Wire from "./bindings";
 
@@ -54,22 +54,12 @@ export const api = {
 };
 
 /** An error as the page shows it. */
-export type Failure = Wire.Problem & { code: Wire.Code };
-
-export function asFailure(thrown: unknown): Failure {
-  const { code, message, hints, problem } = asAppError(thrown);
-  const hint = hints.flatMap((one) => (one.for === "anyone" ? one.text : [])).join(" ");
-  const aboutNoFile = { path: null, position: null, paste: null, diff: null, ways: [] };
-  return { kind: "io", ...aboutNoFile, ...problem, code, message, hint };
-}
+export type Failure = Wire.Problem;
 
 /** Tauri's own failures arrive as text. */
-function asAppError(thrown: unknown): Wire.AppError {
-  if (typeof thrown === "object" && thrown && "hints" in thrown) return thrown as Wire.AppError;
-  return {
-    code: "ERR_UNKNOWN",
-    message: `Something went wrong inside memhtml: ${String(thrown)}`,
-    hints: [{ for: "anyone", text: "Try again." }],
-    problem: null,
-  };
+export function asFailure(thrown: unknown): Failure {
+  if (typeof thrown === "object" && thrown && "ways" in thrown) return thrown as Failure;
+  const message = `Something went wrong inside memhtml: ${String(thrown)}`;
+  const aboutNoFile = { path: null, position: null, paste: null, diff: null, ways: [] };
+  return { kind: "io", message, hint: "Try again.", ...aboutNoFile };
 }

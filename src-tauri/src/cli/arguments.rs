@@ -2,11 +2,9 @@
 
 use std::ffi::OsString;
 
-use clap::error::{ContextKind, ErrorKind};
+use clap::error::{ContextKind, ErrorKind as ClapKind};
 use clap::{ArgAction, Command};
-
-use memhtml_app::Code;
-use memhtml_install::Environment;
+use memhtml_base::{Environment, ErrorKind};
 use serde_json::json;
 
 use super::manifest;
@@ -92,28 +90,28 @@ pub fn explain(root: &Command, error: &clap::Error) -> Result<Reply, Failure> {
         .get(ContextKind::InvalidArg)
         .is_some_and(|word| word.to_string().starts_with('-'));
     let code = match error.kind() {
-        ErrorKind::DisplayHelp => {
+        ClapKind::DisplayHelp => {
             let mut data = manifest::describe(root);
             data["usage"] = error.render().to_string().into();
             return Ok(
                 Reply::new(manifest::TYPE, data).with_text(error.render().ansi().to_string())
             );
         }
-        ErrorKind::DisplayVersion => {
+        ClapKind::DisplayVersion => {
             let data = json!({ "name": root.get_name(), "version": root.get_version() });
             return Ok(Reply::new(manifest::TYPE, data).with_text(error.to_string()));
         }
-        ErrorKind::MissingSubcommand | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+        ClapKind::MissingSubcommand | ClapKind::DisplayHelpOnMissingArgumentOrSubcommand => {
             return Err(
-                Failure::new(Code::UnknownCommand, "The command is incomplete.").suggest(HELP),
+                Failure::new(ErrorKind::UnknownCommand, "The command is incomplete.").suggest(HELP),
             );
         }
-        ErrorKind::InvalidSubcommand => Code::UnknownCommand,
-        ErrorKind::MissingRequiredArgument => Code::MissingArgument,
-        ErrorKind::UnknownArgument | ErrorKind::TooManyValues if !is_flag => {
-            Code::UnexpectedArgument
+        ClapKind::InvalidSubcommand => ErrorKind::UnknownCommand,
+        ClapKind::MissingRequiredArgument => ErrorKind::MissingArgument,
+        ClapKind::UnknownArgument | ClapKind::TooManyValues if !is_flag => {
+            ErrorKind::UnexpectedArgument
         }
-        _ => Code::InvalidFlag,
+        _ => ErrorKind::InvalidFlag,
     };
     let rendered = error.render().to_string();
     let cause = rendered

@@ -1,7 +1,7 @@
 //! `memhtml background`: how the program starts its own detached work. Not for users.
 
 use clap::Args;
-use memhtml_app::background::Job;
+use memhtml_app::jobs::Job;
 
 use super::{Context, Failure, Reply};
 

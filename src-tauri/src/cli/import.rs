@@ -1,18 +1,15 @@
 //! `memhtml import`: what other tools remember, or what a file holds.
 
-use std::cell::Cell;
-use std::io::{IsTerminal, Read};
+use std::io::Read;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use memhtml_app::Code;
-use memhtml_app::import::{
-    Applied, ImportPlan, ImportProgress, ImportStage, MAX_FILE_BYTES, Plan, SOURCES, Source, Wanted,
-};
+use memhtml_app::import::{Applied, ImportPlan, MAX_FILE_BYTES, Plan, SOURCES, Source, Wanted};
+use memhtml_base::ErrorKind;
 use serde_json::{Value, json};
 
+use super::meter::Meter;
 use super::reply::to_value;
 use super::{Context, Failure, Reply};
 
@@ -57,7 +54,7 @@ impl ImportCommand {
             .filter(|_| got_nothing && !matches!(wanted, Wanted::Found))
         {
             Some(unread) => {
-                Err(Failure::new(Code::InvalidMemory, &unread.message).despite(data, String::new()))
+                Err(Failure::new(ErrorKind::Invalid, &unread.message).despite(data, String::new()))
             }
             None => Ok(Reply::new(TYPE, data).with_text(text)),
         }
@@ -70,13 +67,13 @@ impl ImportCommand {
             ([], []) => Ok(Wanted::Found),
             (sources, []) => match sources.iter().find(|source| !source.is_found()) {
                 Some(source) => usage(
-                    Code::MissingArgument,
+                    ErrorKind::MissingArgument,
                     format!("--from {} needs --file.", source.id),
                 ),
                 None => Ok(Wanted::Sources(sources.into())),
             },
             ([_, _, ..], _) => usage(
-                Code::InvalidFlag,
+                ErrorKind::InvalidFlag,
                 "With --file, give --from only once.".into(),
             ),
             (_, [only]) if is_stdin(only) => {
@@ -86,7 +83,10 @@ impl ImportCommand {
                     .read_to_end(&mut bytes)
                 {
                     Ok(_) => Ok(Wanted::Pasted(bytes)),
-                    Err(error) => usage(Code::InvalidFlag, format!("Cannot read stdin: {error}.")),
+                    Err(error) => usage(
+                        ErrorKind::InvalidFlag,
+                        format!("Cannot read stdin: {error}."),
+                    ),
                 }
             }
             (whose, files) => {
@@ -161,48 +161,5 @@ impl ImportCommand {
             "{done}; {known} known already; {unticked} left out."
         ));
         lines.join("\n")
-    }
-}
-
-/// A line on stderr, for a person who has waited a while.
-struct Meter {
-    due: Cell<Option<Instant>>,
-    has_shown: Cell<bool>,
-}
-
-impl Meter {
-    const PAUSE: Duration = Duration::from_millis(250);
-
-    fn new() -> Self {
-        let due = std::io::stderr()
-            .is_terminal()
-            .then(|| Instant::now() + Self::PAUSE);
-        Self {
-            due: Cell::new(due),
-            has_shown: Cell::new(false),
-        }
-    }
-
-    fn show(&self, ImportProgress { stage, done, total }: ImportProgress) -> bool {
-        let is_last = stage == ImportStage::Saving && self.has_shown.get();
-        if is_last || self.due.get().is_some_and(|due| Instant::now() >= due) {
-            let of = if total > 0 {
-                format!(" of {total}")
-            } else {
-                String::new()
-            };
-            eprint!("\r{:<40}", format!("{stage:?} {done}{of}"));
-            self.due.set(Some(Instant::now() + Self::PAUSE));
-            self.has_shown.set(true);
-        }
-        true
-    }
-}
-
-impl Drop for Meter {
-    fn drop(&mut self) {
-        if self.has_shown.get() {
-            eprint!("\r{:<40}\r", "");
-        }
     }
 }

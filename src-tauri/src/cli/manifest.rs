@@ -1,7 +1,7 @@
 //! `memhtml manifest`: the command line described as data, read off its own parser.
 
 use clap::{Arg, ArgAction, Command};
-use memhtml_app::Code;
+use memhtml_base::ErrorKind;
 use serde_json::{Value, json};
 
 use super::reply::API_VERSION;
@@ -140,7 +140,7 @@ pub fn describe(root: &Command) -> Value {
         "apiVersion": API_VERSION,
         "guide": pairs(GUIDE, "topic", "body"),
         "globalFlags": root.get_arguments().map(argument).collect::<Vec<_>>(),
-        "errorCodes": Code::ALL,
+        "errorCodes": ErrorKind::CODES,
         "config": pairs(VARIABLES, "name", "description"),
         "responseTypes": response_types,
         "commands": commands,

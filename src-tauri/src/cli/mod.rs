@@ -8,6 +8,7 @@ mod import;
 mod integrations;
 mod manifest;
 mod memory;
+mod meter;
 mod model;
 mod output;
 mod projects;
@@ -23,9 +24,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use memhtml_app::{Code, stores};
-use memhtml_install::Environment;
-
+use memhtml_app::memories;
+use memhtml_base::{Environment, ErrorKind};
 use output::Output;
 pub use reply::{Failure, Reply};
 
@@ -146,12 +146,14 @@ fn dispatch(cli: Cli, env: Option<Environment>, output: &Output) -> Result<Reply
 }
 
 fn with_home(env: Option<Environment>) -> Result<Environment, Failure> {
-    env.ok_or_else(|| Failure::new(Code::Storage, "There is no home folder.").suggest("Set HOME."))
+    env.ok_or_else(|| {
+        Failure::new(ErrorKind::Storage, "There is no home folder.").suggest("Set HOME.")
+    })
 }
 
 impl Context {
     fn new(env: Environment, repo: Option<PathBuf>, terminal: bool) -> Result<Self, Failure> {
-        let store = stores::pick(&env, repo.as_deref(), Some(&env.cwd))?;
+        let store = memories::pick(&env, repo.as_deref(), Some(&env.cwd))?;
         Ok(Self {
             env,
             store,

@@ -1,14 +1,13 @@
 //! `memhtml model`.
 
-use std::io::{IsTerminal, stderr, stdin};
-use std::ops::ControlFlow;
+use std::io::stdin;
 use std::path::PathBuf;
 
 use clap::Subcommand;
-use memhtml_app::model::{self, DownloadProgress};
+use memhtml_app::{memories, model};
+use memhtml_base::ErrorKind;
 
-use memhtml_app::{Code, stores};
-
+use super::meter::Meter;
 use super::{Context, Failure, Reply};
 
 /// The memories past these are seldom given.
@@ -36,15 +35,8 @@ impl ModelCommand {
         let (env, store) = (&context.env, &context.store);
         match self {
             Self::Install { from } => {
-                let mut shown = None;
-                let done = model::install(env, from.as_deref(), store, &mut |progress| {
-                    show(progress, &mut shown);
-                    ControlFlow::Continue(())
-                });
-                if shown.is_some() {
-                    eprintln!();
-                }
-                done?;
+                let meter = Meter::new();
+                model::install(env, from.as_deref(), store, &|step| meter.show(step))?;
             }
             Self::Evidence => return evidence(context),
             Self::Status => {}
@@ -65,11 +57,11 @@ impl ModelCommand {
 fn evidence(context: &Context) -> Result<Reply, Failure> {
     let prompts: Vec<String> = serde_json::from_reader(stdin().lock()).map_err(|cause| {
         Failure::new(
-            Code::InvalidFlag,
+            ErrorKind::InvalidFlag,
             format!("The prompts cannot be read: {cause}."),
         )
     })?;
-    let store = stores::open(&context.env, &context.store)?;
+    let store = memories::open(&context.env, &context.store)?;
     let mut all = Vec::new();
     for prompt in prompts {
         let mut weighed = store.weigh_prompt(&prompt)?;
@@ -77,14 +69,4 @@ fn evidence(context: &Context) -> Result<Reply, Failure> {
         all.push(weighed);
     }
     Ok(Reply::new("model.evidence", all))
-}
-
-fn show(DownloadProgress { received, total }: DownloadProgress, shown: &mut Option<u32>) {
-    let percent = received / (total / 100);
-    if stderr().is_terminal() && shown.replace(percent) != Some(percent) {
-        eprint!(
-            "\rDownloading {} MB: {percent}%. Ctrl-C cancels.",
-            total / 1_000_000
-        );
-    }
 }

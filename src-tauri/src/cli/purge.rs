@@ -1,8 +1,8 @@
 //! `memhtml purge`.
 
 use clap::Args;
-use memhtml_app::Code;
 use memhtml_app::purge::{self, PurgeReport};
+use memhtml_base::ErrorKind;
 
 use super::output::printable;
 use super::reply::to_value;
@@ -19,16 +19,18 @@ pub struct PurgeCommand {
 
 impl PurgeCommand {
     pub fn run(self, context: &Context) -> Result<Reply, Failure> {
-        let store = memhtml_app::stores::open(&context.env, memory::root(context)?)?;
+        let store = memhtml_app::memories::open(&context.env, memory::root(context)?)?;
         if self.yes {
             let done = purge::run(&context.env, &store, &self.path, None)?;
             return Ok(Reply::new("memory.purged", &done).with_text(text(&done)));
         }
         // A failure, so that no script takes it for a deletion.
         let plan = purge::plan(&context.env, &store, &self.path)?;
-        Err(Failure::new(Code::MissingArgument, "Nothing was deleted.")
-            .suggest("Add --yes to delete it for good. That cannot be undone.")
-            .despite(to_value(&plan), text(&plan)))
+        Err(
+            Failure::new(ErrorKind::MissingArgument, "Nothing was deleted.")
+                .suggest("Add --yes to delete it for good. That cannot be undone.")
+                .despite(to_value(&plan), text(&plan)),
+        )
     }
 }
 

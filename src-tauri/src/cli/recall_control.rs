@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::Subcommand;
 use memhtml_app::activity::{self, Activity};
 use memhtml_app::chat::{self, Trial};
-use memhtml_app::{Code, projects, stores};
-use memhtml_install::{Environment, Settings, hosts, paths};
+use memhtml_app::{memories, projects};
+use memhtml_base::{Environment, ErrorKind, paths};
+use memhtml_install::{Settings, hosts};
 use serde_json::json;
 
 use super::{Context, Failure, Reply};
@@ -77,7 +78,7 @@ fn project_folder(env: &Environment, typed: &Path) -> Result<PathBuf, Failure> {
     }
     if !folder.is_dir() {
         let message = format!("{} is not a folder.", folder.display());
-        return Err(Failure::new(Code::InvalidFlag, message));
+        return Err(Failure::new(ErrorKind::InvalidFlag, message));
     }
     Ok(memhtml_install::project_root(env, &folder).unwrap_or(folder))
 }
@@ -131,7 +132,7 @@ fn try_prompt(context: &Context, prompt: &str, typed: Option<PathBuf>) -> Result
     let env = &context.env;
     let folder = typed.map_or_else(|| env.cwd.clone(), |typed| env.absolute(typed));
     let named = context.repo_was_given.then_some(context.store.as_path());
-    let store = stores::pick(env, named, Some(&folder))?;
+    let store = memories::pick(env, named, Some(&folder))?;
     let trial = chat::try_prompt(env, &store, prompt, Some(&folder))?;
     Ok(Reply::new("recall.trial", &trial).with_text(describe_trial(&trial)))
 }

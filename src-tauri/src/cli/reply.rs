@@ -1,6 +1,6 @@
 //! What a command answers. The JSON forms are the Node tool's envelope.
 
-use memhtml_app::{Code, Error};
+use memhtml_base::{Error, ErrorKind};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -46,7 +46,7 @@ impl Reply {
 
 #[derive(Debug)]
 pub struct Failure {
-    pub(super) code: Code,
+    pub(super) kind: ErrorKind,
     pub(super) message: String,
     pub(super) suggestions: Vec<String>,
     /// What was done in spite of the failure: its data, and its text for a terminal.
@@ -54,9 +54,9 @@ pub struct Failure {
 }
 
 impl Failure {
-    pub fn new(code: Code, message: impl Into<String>) -> Self {
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self {
-            code,
+            kind,
             message: message.into(),
             suggestions: Vec::new(),
             partial: None,
@@ -77,14 +77,14 @@ impl Failure {
     }
 
     pub(super) fn exit_status(&self) -> u8 {
-        if self.code.is_usage() { 2 } else { 1 }
+        if self.kind.is_usage() { 2 } else { 1 }
     }
 
     pub(super) fn envelope(&self) -> Value {
         let mut envelope = json!({
             "apiVersion": API_VERSION,
             "error": self.message,
-            "code": self.code,
+            "code": self.kind,
             "suggestions": self.suggestions,
         });
         if let Some(partial) = &self.partial {
@@ -97,8 +97,8 @@ impl Failure {
 impl<E: Into<Error>> From<E> for Failure {
     fn from(error: E) -> Self {
         let error: Error = error.into();
-        let hints = error.hints.iter().map(|hint| hint.text());
-        hints.fold(Self::new(error.code, &error.message), Self::suggest)
+        let hints = error.hints().iter().map(|hint| hint.text());
+        hints.fold(Self::new(error.kind(), &error.message), Self::suggest)
     }
 }
 

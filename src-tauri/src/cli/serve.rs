@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use clap::Subcommand;
-use memhtml_app::Code;
+use memhtml_base::ErrorKind;
 use memhtml_install::http_key;
 
 use super::{Context, Failure, Reply};
@@ -27,7 +27,9 @@ pub fn run(command: ServeCommand, context: &Context) -> Result<Reply, Failure> {
         }
         ServeCommand::Http { port } => listen(context, port)?.run(),
     };
-    served.map_err(|error| Failure::new(Code::Unknown, format!("The server stopped: {error}.")))?;
+    served.map_err(|error| {
+        Failure::new(ErrorKind::Unknown, format!("The server stopped: {error}."))
+    })?;
     Ok(Reply::silent())
 }
 
@@ -37,7 +39,7 @@ fn listen(context: &Context, port: u16) -> Result<crate::http::Server, Failure> 
     let key = http_key::ensure(env)?;
     let server = crate::http::Server::bind(env.clone(), store, &key, port).map_err(|error| {
         let message = format!("Could not listen on port {port}: {error}.");
-        Failure::new(Code::Unknown, message).suggest("Choose another with --port.")
+        Failure::new(ErrorKind::Unknown, message).suggest("Choose another with --port.")
     })?;
     let source = match env.var(http_key::VARIABLE) {
         Some(_) => http_key::VARIABLE.into(),

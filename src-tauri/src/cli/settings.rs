@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use memhtml_app::{history, settings, stores};
-use memhtml_install::{Environment, Settings, paths};
+use memhtml_app::{history, memories, settings};
+use memhtml_base::{Environment, paths};
+use memhtml_install::Settings;
 use serde_json::json;
 
 use super::{Failure, Reply};
@@ -42,7 +43,7 @@ impl SettingsCommand {
         let settings = Settings::load(env)?;
         let saved = history::saved_tools(&settings, &memhtml_install::connections(env));
         let data = json!({
-            "memoryFolder": env.text(&stores::pick_with(env, &settings, None, None)),
+            "memoryFolder": env.text(&memories::pick_with(env, &settings, None, None)),
             "projects": settings.projects.iter().map(|project| &project.path).collect::<Vec<_>>(),
             "profiles": settings.profiles,
             "paused": settings.paused,

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use memhtml_app::memories::Synced;
 use memhtml_app::sync::{self, Cloud, Leave, Route, SyncStatus};
-use memhtml_store::Synced;
 use serde::Serialize;
 
 use super::{Context, Failure, Reply, memory};

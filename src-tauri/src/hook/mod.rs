@@ -11,9 +11,8 @@ use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::time::Instant;
 
-use memhtml_app::background::Job;
 use memhtml_app::chat::{self, Answer, Call, Options, payload};
-use memhtml_install::Environment;
+use memhtml_base::Environment;
 use serde_json::Value;
 
 pub use arguments::is_requested;
@@ -26,6 +25,7 @@ const OWN_FAULT: &str = "memhtml met a fault of its own.";
 pub fn run(env: &Environment, words: &[OsString]) {
     let started = Instant::now();
     panic::set_hook(Box::new(|_| {}));
+    crate::process::log_panics(env);
     let options = match arguments::parse(words) {
         Ok(options) => options,
         Err(mistake) => return complain(mistake),
@@ -67,12 +67,6 @@ fn serve(env: &Environment, options: &Options, started: Instant, watchdog: &Watc
     let answer = chat::answer(&call, |text| {
         watchdog.may_answer() && print(env, &call, options, text).is_ok()
     });
-    if let Some(store) = &answer.stale_store {
-        Job::RefreshIndex.start(env, store);
-    }
-    if let Some(store) = &answer.opened_store {
-        memhtml_app::background::pack_if_due(env, store);
-    }
     call.log(&answer);
 }
 

@@ -7,7 +7,7 @@ use std::{process, thread};
 
 use memhtml_app::activity::HookOutcome;
 use memhtml_app::chat::{self, Options};
-use memhtml_install::Environment;
+use memhtml_base::Environment;
 
 const INPUT_LIMIT: Duration = Duration::from_secs(1);
 /// Long enough to finish a write that has begun.

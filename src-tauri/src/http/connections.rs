@@ -44,7 +44,7 @@ mod tests {
             "late"
         });
         let routes = crate::mcp::route(
-            memhtml_install::Environment::new(memhtml_install::Os::CURRENT, "absent"),
+            memhtml_base::Environment::new(memhtml_base::Os::CURRENT, "absent"),
             "none".into(),
             1 << 20,
             PATIENCE,

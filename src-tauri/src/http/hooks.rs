@@ -14,10 +14,9 @@ use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::post;
 use axum::{Json, Router};
-use memhtml_app::background::Job;
 use memhtml_app::chat::{self, Answer, Call, Options, payload};
 use memhtml_app::installed;
-use memhtml_install::Environment;
+use memhtml_base::Environment;
 use memhtml_install::hosts::{HOSTS, HookEvent, Host};
 use tokio::sync::oneshot;
 
@@ -94,10 +93,6 @@ async fn recall(env: Arc<Environment>, mut options: Options, request: Request) -
         };
         call.log(&answer);
         _ = sender.send(text);
-        if let Some(store) = answer.stale_store {
-            // If this fails, Health says why.
-            _ = Job::RefreshIndex.run(&env, &store);
-        }
     });
     receiver.await.ok()
 }

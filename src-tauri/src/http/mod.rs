@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::{Router, middleware};
-use memhtml_install::Environment;
+use memhtml_base::Environment;
 
 /// Room for a prompt with a long paste in it.
 const MAX_BODY_BYTES: usize = 4 << 20;

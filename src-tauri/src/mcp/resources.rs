@@ -1,7 +1,7 @@
 //! Memories as MCP resources.
 
-use memhtml_app::{Code, Error};
-use memhtml_store::Provenance;
+use memhtml_app::memories::Provenance;
+use memhtml_base::{Error, ErrorKind};
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
 use super::bounds;
@@ -44,13 +44,13 @@ pub fn read(view: &View, uri: &str) -> Result<String, Error> {
         }
         Some(("sleep", _)) => {
             return Err(Error::new(
-                Code::PathNotFound,
+                ErrorKind::NotFound,
                 "Sleep reports are served only by the Node tool (npm memhtml).",
             ));
         }
         _ => {
             return Err(Error::new(
-                Code::PathNotFound,
+                ErrorKind::NotFound,
                 format!("There is no resource {uri}."),
             ));
         }

@@ -48,6 +48,5 @@ async fn ask(peer: &Peer<RoleServer>) -> Option<Vec<PathBuf>> {
 fn folder(uri: &str) -> Option<PathBuf> {
     let of_uri = Url::parse(uri).ok().and_then(|url| url.to_file_path().ok());
     let path = of_uri.unwrap_or_else(|| uri.into());
-    path.is_absolute()
-        .then(|| memhtml_install::paths::real(&path))
+    path.is_absolute().then(|| memhtml_base::paths::real(&path))
 }

@@ -8,10 +8,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use memhtml_app::calls::{self, Contact};
+use memhtml_app::memories::Store;
 use memhtml_app::projects::Agent;
-use memhtml_app::{Code, Error};
-use memhtml_install::Environment;
-use memhtml_store::Store;
+use memhtml_base::{Environment, Error, ErrorKind, log};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
     ListResourceTemplatesResult, ListToolsResult, MetaObject, PaginatedRequestParams,
@@ -83,9 +82,10 @@ impl Server {
                 store: agent.store(&env, &root)?,
             });
             done.inspect(|_| calls::by_agent(&env, &agent, Contact::UsedMemory))
+                .inspect_err(|error| log::failed(&env, "mcp", error))
         };
         let done = tokio::task::spawn_blocking(run).await;
-        done.map_err(|panic| Error::new(Code::Unknown, panic.to_string()))?
+        done.map_err(|panic| Error::new(ErrorKind::Unknown, panic.to_string()))?
     }
 }
 

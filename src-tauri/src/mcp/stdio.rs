@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io;
 use std::path::PathBuf;
 
-use memhtml_install::Environment;
+use memhtml_base::Environment;
 use rmcp::model::{
     ClientJsonRpcMessage, ClientNotification, ClientRequest, DiscoverRequestMethod,
     ProtocolVersion, ServerConfig, ServerJsonRpcMessage, ServerResult,

@@ -1,6 +1,6 @@
 //! The store as one client sees it, and what to tell it of the rest.
 
-use memhtml_store::{Caller, Reach, Store};
+use memhtml_app::memories::{Caller, Reach, Store};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

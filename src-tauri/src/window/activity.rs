@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use memhtml_app::activity::{self, Activity};
+use memhtml_app::memories::Checkout;
 use memhtml_app::projects;
-use memhtml_install::{Environment, Problem, Settings, hosts};
-use memhtml_store::Checkout;
+use memhtml_base::{Environment, Result};
+use memhtml_install::{Settings, hosts};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -20,7 +21,7 @@ pub struct Run {
 }
 
 /// Newest first.
-pub fn read(env: &Environment) -> Result<Vec<Run>, Problem> {
+pub fn read(env: &Environment) -> Result<Vec<Run>> {
     let (settings, _) = Settings::load_or_salvage(env);
     let mut roots = HashMap::new();
     let in_words = |activity: Activity| Run {

@@ -1,6 +1,6 @@
 //! The server's entry, for a tool that the user sets up by hand.
 
-use memhtml_app::stores;
+use memhtml_app::memories;
 use memhtml_install::Status;
 use memhtml_install::hosts::{self, ServerText};
 
@@ -16,7 +16,7 @@ pub async fn server_texts(state: Shared<'_>) -> Reply<Vec<ServerText>> {
         // A new folder in the place of a lost one would hide the loss.
         let is_lost = |status: &Status| status.store_missing;
         if !memhtml_install::connections(&s.env).iter().any(is_lost) {
-            stores::open_or_create(&s.env, &root)?;
+            memories::open_or_create(&s.env, &root)?;
         }
         Ok(texts)
     })

@@ -6,18 +6,18 @@ use std::sync::Arc;
 use memhtml_app::connections::leaving::{self, Leftover};
 use memhtml_app::connections::{self, Answer, Reviewed};
 use memhtml_app::history;
+use memhtml_app::memories::open_if_present;
 use memhtml_app::settings::{self, StoreChoice};
 use memhtml_install::{Check, Consent, Outcome, Profile, Request, Target};
 use tauri::ipc::{Channel, Invoke};
 use tauri::{State, WebviewWindow};
 
 use super::activity::{self, Run};
-use super::health;
 use super::launch::Launch;
-use super::memories;
 use super::overview::Overview;
 use super::state::WindowState;
 use super::work::{Reply, Shared, our_fault, with_picked, work};
+use super::{health, memories};
 
 pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
     tauri::generate_handler![
@@ -41,14 +41,13 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         super::import::plan_import,
         super::import::apply_import,
         super::import::undo_import,
-        super::import::cancel_import,
+        super::progress::cancel,
         super::purge::plan_purge,
         super::purge::apply_purge,
         super::purge::credentials_in,
         super::purge::list_exposed,
         super::model::model_status,
         super::model::install_model,
-        super::model::cancel_model,
         super::model::remove_model,
         super::sync::sync_status,
         super::sync::choose_sync_folder,
@@ -271,19 +270,24 @@ async fn set_paused(state: Shared<'_>, project: Option<PathBuf>, paused: bool) -
     .await
 }
 
+/// Returns how many chats were removed.
 #[tauri::command]
 async fn clear_history(state: Shared<'_>) -> Reply<u64> {
-    work(state, |s| memories::clear_history(&s.store())).await
+    work(state, |s| {
+        let store = open_if_present(&s.env, &s.store())?;
+        store.map_or(Ok(0), |store| store.clear_history())
+    })
+    .await
 }
 
 #[tauri::command]
 async fn read_activity(state: Shared<'_>) -> Reply<Vec<Run>> {
-    work(state, |s| Ok(activity::read(&s.env)?)).await
+    work(state, |s| activity::read(&s.env)).await
 }
 
 #[tauri::command]
 async fn clear_activity(state: Shared<'_>) -> Reply<()> {
-    work(state, |s| Ok(memhtml_app::activity::clear(&s.env)?)).await
+    work(state, |s| memhtml_app::activity::clear(&s.env)).await
 }
 
 #[tauri::command]

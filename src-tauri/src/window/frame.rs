@@ -3,7 +3,8 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
-use memhtml_install::Environment;
+use memhtml_app::jobs::{self, Occasion};
+use memhtml_base::{Environment, OwnFile};
 use tauri::window::Color;
 use tauri::{App, RunEvent, Theme, Url, WebviewUrl, WebviewWindowBuilder};
 
@@ -44,7 +45,9 @@ pub fn run(env: Environment, instance: Instance) -> Result<(), String> {
     let app = built.map_err(|_| super::NO_DISPLAY)?.map_err(cannot_open)?;
     open_window(&app, &state.env, launch, page, instance).map_err(cannot_open)?;
     let opened = Arc::clone(&state);
-    std::thread::spawn(move || memhtml_app::sync::soon(&opened.env, &opened.store()));
+    std::thread::spawn(move || {
+        jobs::start_due(&opened.env, &opened.store(), Occasion::WindowOpened)
+    });
     app.run(move |_, event| {
         if matches!(event, RunEvent::Exit) {
             state.reviews().close(&state.env);
@@ -66,7 +69,7 @@ fn open_window(
         .min_inner_size(720.0, 520.0)
         .prevent_overflow()
         .center()
-        .data_directory(env.state_folder().join("webview"))
+        .data_directory(OwnFile::WebView.path(env))
         .on_web_resource_request(move |request, response| {
             if matches!(request.uri().path(), "/" | "/index.html")
                 && let Some(element) = first_look(&launch)
@@ -108,7 +111,7 @@ mod from_disk {
     use std::borrow::Cow;
     use std::path::PathBuf;
 
-    use memhtml_install::Environment;
+    use memhtml_base::Environment;
     use tauri::utils::assets::{AssetKey, AssetsIter, CspHash};
     use tauri::{Assets, Context, Wry};
 

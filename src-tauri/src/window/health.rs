@@ -1,9 +1,12 @@
 //! The doctor's checks, and the report that someone can paste into a request for help.
 
 use memhtml_app::connections::without_secrets;
+use memhtml_base::log;
 use memhtml_install::{Check, CheckStatus, Fix, Status, Target, VERSION};
 
 use super::state::WindowState;
+
+const LOG_LINES: usize = 30;
 
 pub fn check(state: &WindowState, target: Target, mut each: impl FnMut(&Check)) -> Vec<Check> {
     let checks = memhtml_app::health::check(&state.env, &target, &mut |check| {
@@ -18,7 +21,7 @@ pub fn check(state: &WindowState, target: Target, mut each: impl FnMut(&Check)) 
     checks
 }
 
-/// The latest checks of every connection, with no secrets and no home path.
+/// The latest checks of every connection and the end of the log, with no secrets and no home path.
 pub fn report(state: &WindowState) -> String {
     let env = &state.env;
     let connections = memhtml_install::connections(env);
@@ -32,6 +35,11 @@ pub fn report(state: &WindowState) -> String {
             lines.push(format!("\n{}", heading(status)));
             lines.extend(checks.iter().map(row));
         }
+    }
+    let logged = log::latest(env, LOG_LINES);
+    if !logged.is_empty() {
+        lines.push("\nLog".into());
+        lines.extend(logged);
     }
     without_secrets(env, &(lines.join("\n") + "\n"))
 }

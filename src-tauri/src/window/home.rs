@@ -1,8 +1,7 @@
 //! What Home reads after its first frame.
 
 use memhtml_app::calls::{self, Calls};
-use memhtml_app::stores;
-use memhtml_store::{Store, mask_credentials};
+use memhtml_app::memories::{self, mask_credentials};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -27,17 +26,15 @@ pub struct SavedMemory {
 
 #[tauri::command]
 pub async fn read_calls(state: Shared<'_>) -> Reply<Calls> {
-    work(state, |s| Ok(calls::read(&s.env)?)).await
+    work(state, |s| calls::read(&s.env)).await
 }
 
 #[tauri::command]
 pub async fn saved_lately(state: Shared<'_>) -> Reply<Lately> {
     work(state, |s| {
-        let root = s.store();
-        if !Store::exists(&root) {
+        let Some(store) = memories::open_if_present(&s.env, &s.store())? else {
             return Ok(Lately::default());
-        }
-        let store = stores::open(&s.env, &root)?;
+        };
         let newest = store.recent(0, SHOWN)?.into_iter().map(|mut one| {
             // Home is on view unasked. The path is not shown, and must still open the memory.
             mask_credentials(&mut one.path.clone(), &mut one.title);

@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use memhtml_app::import::{Applied, ImportChoice, ImportPlan, ImportProgress, Plan, Wanted};
-use memhtml_app::{Code, Error};
+use memhtml_app::import::{Applied, ImportChoice, ImportPlan, Plan, Wanted};
+use memhtml_base::{Error, ErrorKind, Progress};
 use serde::{Deserialize, Serialize};
 use tauri::WebviewWindow;
 use tauri::ipc::Channel;
 use ts_rs::TS;
 
 use super::picker::{pick_files, pick_folder};
+use super::progress::watch;
 use super::work::{Reply, Shared, work};
 
 #[derive(Deserialize, TS)]
@@ -37,7 +38,7 @@ pub async fn plan_import(
     state: Shared<'_>,
     window: WebviewWindow,
     request: ImportRequest,
-    progress: Channel<ImportProgress>,
+    progress: Channel<Progress>,
 ) -> Reply<Option<NumberedPlan>> {
     let is_offer = matches!(request, ImportRequest::Offer);
     let (home, chosen) = (&state.env.home, |paths: Vec<PathBuf>| {
@@ -58,12 +59,7 @@ pub async fn plan_import(
         return Ok(None);
     };
     work(state, move |s| {
-        let plan = Plan::new(
-            &s.env,
-            &s.store(),
-            &wanted,
-            &s.imports.watch(|step| _ = progress.send(step)),
-        )?;
+        let plan = Plan::new(&s.env, &s.store(), &wanted, &watch(s, progress))?;
         let mut shown = plan.shown.clone();
         shown.facts.retain(|_| !is_offer);
         let number = s.imports.keep(plan, is_offer);
@@ -81,23 +77,19 @@ pub async fn apply_import(
     state: Shared<'_>,
     number: u32,
     choice: Option<ImportChoice>,
-    progress: Channel<ImportProgress>,
+    progress: Channel<Progress>,
 ) -> Reply<usize> {
     work(state, move |s| {
         let plan = s.imports.plan(number, &s.store()).ok_or_else(|| {
             Error::new(
-                Code::WriteConflict,
+                ErrorKind::Conflict,
                 "This list is out of date, so nothing was imported.",
             )
             .hint("Look again.")
         })?;
         let choice = choice.unwrap_or_else(|| plan.usual_choice());
         let mut last = s.imports.last();
-        *last = plan.apply(
-            &s.env,
-            &choice,
-            &s.imports.watch(|step| _ = progress.send(step)),
-        )?;
+        *last = plan.apply(&s.env, &choice, &watch(s, progress))?;
         Ok(last.added())
     })
     .await
@@ -113,9 +105,4 @@ pub async fn undo_import(state: Shared<'_>) -> Reply<usize> {
         Ok(removed)
     })
     .await
-}
-
-#[tauri::command]
-pub fn cancel_import(state: Shared<'_>) {
-    state.imports.cancel();
 }

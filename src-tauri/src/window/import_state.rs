@@ -1,16 +1,12 @@
 //! The imports that the window has planned, and the last that it applied.
 
-use std::cell::Cell;
 use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::{Duration, Instant};
 
-use memhtml_app::import::{Applied, ImportProgress, Plan};
+use memhtml_app::import::{Applied, Plan};
 
 use super::lock::lock;
-
-const PROGRESS_PAUSE: Duration = Duration::from_millis(80);
 
 type Kept = Option<(u32, Arc<Plan>)>;
 
@@ -19,7 +15,6 @@ pub struct Imports {
     /// The plan on the Import screen, and the one behind the notice of what was found.
     plans: Mutex<[Kept; 2]>,
     numbers: AtomicU32,
-    cancels: AtomicU32,
     last: Mutex<Applied>,
 }
 
@@ -39,23 +34,5 @@ impl Imports {
 
     pub fn last(&self) -> MutexGuard<'_, Applied> {
         lock(&self.last)
-    }
-
-    pub fn cancel(&self) {
-        self.cancels.fetch_add(1, Ordering::Relaxed);
-    }
-
-    /// Passes progress on, a few times a second, until the page cancels.
-    pub fn watch(&self, send: impl Fn(ImportProgress)) -> impl Fn(ImportProgress) -> bool {
-        let cancels = self.cancels.load(Ordering::Relaxed);
-        let sent = Cell::new((None, Instant::now()));
-        move |progress| {
-            let (stage, at) = sent.get();
-            if stage != Some(progress.stage) || at.elapsed() >= PROGRESS_PAUSE {
-                sent.set((Some(progress.stage), Instant::now()));
-                send(progress);
-            }
-            self.cancels.load(Ordering::Relaxed) == cancels
-        }
     }
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use memhtml_install::{Environment, durable};
+use memhtml_base::{Environment, OwnFile, durable};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(250);
 const ANSWER_WAIT: Duration = Duration::from_secs(10);
@@ -19,9 +19,9 @@ pub struct Instance {
 impl Instance {
     /// `None` when a window is open already; it has then been asked to come forward.
     pub fn claim(env: &Environment) -> Option<Self> {
-        let knock = env.state_folder().join("window.knock");
+        let knock = OwnFile::WindowKnock.path(env);
         // With no state folder to write in, the window still opens, and can say what is wrong.
-        let lock = durable::open_private(&env.state_folder().join("window.lock")).ok();
+        let lock = durable::open_private(&OwnFile::WindowLock.path(env)).ok();
         let is_taken = || {
             lock.as_ref()
                 .is_some_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)))

@@ -1,12 +1,11 @@
 //! The commands of the Memories screen.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use memhtml_app::library::drafts::{self, Drafts};
 use memhtml_app::library::{
     self, Changed, Explained, Listing, MemoryChange, MemoryText, MemoryVersion, Typed,
 };
-use memhtml_store::Store;
 use tauri::WebviewWindow;
 
 use super::lock::lock;
@@ -96,12 +95,4 @@ pub async fn read_drafts(state: Shared<'_>) -> Reply<Drafts> {
 #[tauri::command]
 pub async fn keep_draft(state: Shared<'_>, path: String, typed: Option<Typed>) -> Reply<()> {
     work(state, move |s| drafts::keep(&s.env, &path, typed)).await
-}
-
-/// Returns how many chats were removed.
-pub fn clear_history(root: &Path) -> Reply<u64> {
-    if !Store::exists(root) {
-        return Ok(0);
-    }
-    Ok(Store::open(root)?.clear_history()?)
 }

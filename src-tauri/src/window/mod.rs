@@ -20,6 +20,7 @@ mod memories;
 mod model;
 mod overview;
 mod picker;
+mod progress;
 mod projects;
 mod purge;
 mod shown_files;
@@ -29,10 +30,10 @@ mod work;
 
 use std::process::ExitCode;
 
-use memhtml_install::{Environment, Os};
+use instance::Instance;
+use memhtml_base::{Environment, Os};
 
 use crate::late_link;
-use instance::Instance;
 
 const NO_DISPLAY: &str = "memhtml cannot open its window, because there is no display here.\n\
     Everything that the window does is on the command line too: run `memhtml --help`.";

@@ -1,11 +1,10 @@
 //! The page's commands for the language model.
 
-use std::ops::ControlFlow;
-use std::sync::atomic::Ordering;
-
-use memhtml_app::model::{self, DownloadProgress, ModelStatus};
+use memhtml_app::model::{self, ModelStatus};
+use memhtml_base::Progress;
 use tauri::ipc::Channel;
 
+use super::progress::watch;
 use super::work::{Reply, Shared, work};
 
 #[tauri::command]
@@ -13,39 +12,13 @@ pub async fn model_status(state: Shared<'_>) -> Reply<ModelStatus> {
     work(state, |state| model::status(&state.env, &state.store())).await
 }
 
-/// A download that was cancelled is no failure: it answers with the status as it was.
 #[tauri::command]
-pub async fn install_model(
-    state: Shared<'_>,
-    progress: Channel<DownloadProgress>,
-) -> Reply<ModelStatus> {
-    state.download_cancelled.store(false, Ordering::Relaxed);
-    work(state, move |state| {
-        let is_cancelled = || state.download_cancelled.load(Ordering::Relaxed);
-        let mut told = None;
-        let installed = model::install(&state.env, None, &state.store(), &mut |now| {
-            let step = now.received / (now.total / 100);
-            if told.replace(step) != Some(step) {
-                // A page that has gone needs no progress.
-                _ = progress.send(now);
-            }
-            if is_cancelled() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        });
-        if !is_cancelled() {
-            installed?;
-        }
-        model::status(&state.env, &state.store())
+pub async fn install_model(state: Shared<'_>, progress: Channel<Progress>) -> Reply<ModelStatus> {
+    work(state, |s| {
+        model::install(&s.env, None, &s.store(), &watch(s, progress))?;
+        model::status(&s.env, &s.store())
     })
     .await
-}
-
-#[tauri::command]
-pub fn cancel_model(state: Shared<'_>) {
-    state.download_cancelled.store(true, Ordering::Relaxed);
 }
 
 #[tauri::command]

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use memhtml_app::calls::{self, Calls};
 use memhtml_app::history;
 use memhtml_app::projects::Here;
+use memhtml_base::Environment;
 use memhtml_install::hosts::{HOSTS, Host};
-use memhtml_install::{Choices, Environment, Mode, Problem, Recovery, Settings, Status, VERSION};
+use memhtml_install::{Choices, Mode, Problem, Recovery, Settings, Status, VERSION};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -75,10 +76,10 @@ pub fn read(state: &WindowState) -> Overview {
         .iter()
         .map(|folder| PlaceOverview::read(env, &settings, Some(folder)))
         .collect();
-    let store = memhtml_app::stores::everywhere(env, &settings);
+    let store = memhtml_app::memories::everywhere(env, &settings);
 
-    let calls = calls::read(env).unwrap_or_else(|problem| {
-        problems.push(problem);
+    let calls = calls::read(env).unwrap_or_else(|error| {
+        problems.push(error.into());
         Calls::default()
     });
 

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use memhtml_app::projects::{self, Here, ProjectChange, ProjectRow};
-use memhtml_install::{Environment, Mode, Settings};
+use memhtml_base::{Environment, Result};
+use memhtml_install::{Mode, Settings};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -22,7 +23,7 @@ pub struct ProjectEntry {
     recall_mode: Option<Mode>,
 }
 
-fn list(env: &Environment, root: &Path) -> Reply<Vec<ProjectEntry>> {
+fn list(env: &Environment, root: &Path) -> Result<Vec<ProjectEntry>> {
     let rows = projects::list(env, root)?;
     let mut settings = Settings::load(env)?;
     settings.paused = false;

@@ -1,8 +1,7 @@
 //! The page's commands for credentials and for deleting a memory for good.
 
+use memhtml_app::memories::{self, Draft, MemoryType, Text};
 use memhtml_app::purge::{self, PurgeReport};
-use memhtml_app::stores;
-use memhtml_store::{Draft, MemoryType, Store, Text};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -18,7 +17,7 @@ pub struct ExposedMemory {
 #[tauri::command]
 pub async fn plan_purge(state: Shared<'_>, path: String) -> Reply<PurgeReport> {
     work(state, move |s| {
-        purge::plan(&s.env, &stores::open(&s.env, &s.store())?, &path)
+        purge::plan(&s.env, &memories::open(&s.env, &s.store())?, &path)
     })
     .await
 }
@@ -32,7 +31,7 @@ pub async fn apply_purge(
     work(state, move |s| {
         purge::run(
             &s.env,
-            &stores::open(&s.env, &s.store())?,
+            &memories::open(&s.env, &s.store())?,
             &path,
             Some(&files),
         )
@@ -50,10 +49,10 @@ pub async fn credentials_in(state: Shared<'_>, title: String, text: String) -> R
 #[tauri::command]
 pub async fn list_exposed(state: Shared<'_>) -> Reply<Vec<ExposedMemory>> {
     work(state, |s| {
-        if !Store::exists(&s.store()) {
+        let Some(store) = memories::open_if_present(&s.env, &s.store())? else {
             return Ok(Vec::new());
-        }
-        let found = stores::open(&s.env, &s.store())?.memories_with_credentials()?;
+        };
+        let found = store.memories_with_credentials()?;
         let shown = found.into_iter().map(|one| ExposedMemory {
             path: one.path,
             title: one.title,

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use memhtml_install::{Problem, ProblemKind, paths};
+use memhtml_base::paths;
+use memhtml_install::{Problem, ProblemKind};
 
 use super::lock::lock;
 

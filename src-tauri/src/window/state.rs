@@ -1,13 +1,14 @@
 //! What the window remembers between two commands of the page.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use memhtml_app::connections::Reviews;
 use memhtml_app::library::Lister;
-use memhtml_app::stores;
-use memhtml_install::{Check, Environment, Problem, Recovery, Settings, Target};
+use memhtml_app::memories;
+use memhtml_base::Environment;
+use memhtml_install::{Check, Problem, Recovery, Settings, Target};
 
 use super::import_state::Imports;
 use super::lock::lock;
@@ -18,7 +19,8 @@ pub struct WindowState {
     pub files: ShownFiles,
     pub lister: Mutex<Lister>,
     pub imports: Imports,
-    pub download_cancelled: AtomicBool,
+    /// The progress channels of the commands that the page has cancelled.
+    pub cancelled: Mutex<HashSet<u32>>,
     recovery: OnceLock<Result<Option<Recovery>, Problem>>,
     reviews: Mutex<Reviews>,
     checks: Mutex<Vec<(Target, Vec<Check>)>>,
@@ -31,7 +33,7 @@ impl WindowState {
             files: ShownFiles::default(),
             imports: Imports::default(),
             lister: Mutex::default(),
-            download_cancelled: AtomicBool::new(false),
+            cancelled: Mutex::default(),
             recovery: OnceLock::new(),
             reviews: Mutex::default(),
             checks: Mutex::default(),
@@ -46,7 +48,7 @@ impl WindowState {
 
     /// The memory folder as it is now. The overview reports settings that cannot be read.
     pub fn store(&self) -> PathBuf {
-        stores::everywhere(&self.env, &Settings::load_or_salvage(&self.env).0)
+        memories::everywhere(&self.env, &Settings::load_or_salvage(&self.env).0)
     }
 
     /// The memory folder, and those of the tools that were disconnected in this window.

@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use memhtml_app::stores;
+use memhtml_app::memories;
 use memhtml_app::sync::{self, Leave, MoveOut, Route, Stance, SyncOffer, SyncStatus};
-use memhtml_store::Store;
 use tauri::WebviewWindow;
 
 use super::picker::pick_folder;
@@ -64,9 +63,9 @@ pub async fn stop_sync(state: Shared<'_>) -> Reply<()> {
 
 #[tauri::command]
 pub async fn list_disagreements(state: Shared<'_>) -> Reply<Vec<[Stance; 2]>> {
-    work(state, |s| match s.store() {
-        root if Store::exists(&root) => sync::disagreements(&stores::open(&s.env, &root)?),
-        _ => Ok(Vec::new()),
+    work(state, |s| {
+        let store = memories::open_if_present(&s.env, &s.store())?;
+        store.map_or(Ok(Vec::new()), |store| sync::disagreements(&store))
     })
     .await
 }
@@ -79,7 +78,7 @@ pub async fn settle_disagreement(
     both: bool,
 ) -> Reply<Option<String>> {
     work(state, move |s| {
-        Ok(stores::open(&s.env, &s.store())?.settle_disagreement(&kept, &other, both)?)
+        memories::open(&s.env, &s.store())?.settle_disagreement(&kept, &other, both)
     })
     .await
 }

@@ -1,20 +1,14 @@
 //! The log of hook runs: private, bounded, and with no text from any prompt.
-//!
-//! Each run appends one JSON line in one write, so hooks need no lock. A full file becomes the
-//! older of two.
 
-use std::fs;
-use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use memhtml_base::{Environment, ErrorKind, OwnFile, Result, disk, durable, lock, log, versioned};
 use memhtml_install::hosts::HookEvent;
-use memhtml_install::{Environment, Problem, ProblemKind, durable, versioned};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
 const FORMAT: u64 = 1;
-const MAX_FILE_BYTES: u64 = 256 << 10;
 const MAX_ENTRIES: usize = 500;
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
@@ -90,39 +84,26 @@ impl HookOutcome {
 }
 
 /// The file being written, then the one before it.
-pub(crate) fn files(env: &Environment) -> [PathBuf; 2] {
-    ["activity.jsonl", "activity.1.jsonl"].map(|name| env.state_folder().join(name))
+fn files(env: &Environment) -> [PathBuf; 2] {
+    [OwnFile::ActivityLog, OwnFile::OlderActivityLog].map(|file| file.path(env))
 }
 
-/// A log that cannot be written is no reason to disturb a chat.
 pub(crate) fn record(env: &Environment, entry: &Activity) {
-    let [current, older] = files(env);
-    let entry = masked(entry.clone());
-    let (Ok(mut line), Ok(mut file)) =
-        (serde_json::to_value(entry), durable::open_private(&current))
-    else {
-        return;
-    };
-    line["format"] = FORMAT.into();
-    _ = file.write_all(format!("{line}\n").as_bytes());
-    // By name, since another hook may have just moved the file that is open here.
-    if fs::metadata(&current).is_ok_and(|metadata| metadata.len() > MAX_FILE_BYTES) {
-        _ = fs::rename(current, older);
+    if let Ok(mut line) = serde_json::to_value(masked(entry.clone())) {
+        line["format"] = FORMAT.into();
+        log::append(files(env), &line.to_string());
     }
 }
 
 /// Newest first. A line torn by a crash is skipped.
-pub fn read(env: &Environment) -> Result<Vec<Activity>, Problem> {
+pub fn read(env: &Environment) -> Result<Vec<Activity>> {
     let mut entries = Vec::new();
     for path in files(env) {
-        let bytes = match fs::read(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => continue,
-            read => read.map_err(|error| Problem::io("read", &path, &error))?,
-        };
+        let bytes = disk::read_if_present(&path)?.unwrap_or_default();
         for line in bytes.rsplit(|&byte| byte == b'\n') {
             match versioned::decode(&path, FORMAT, line) {
                 Ok(entry) => entries.push(entry),
-                Err(problem) if problem.kind == ProblemKind::NewerFormat => return Err(problem),
+                Err(error) if error.kind() == ErrorKind::NewerFormat => return Err(error),
                 Err(_) => {}
             }
         }
@@ -138,44 +119,37 @@ fn masked(mut entry: Activity) -> Activity {
     }
     entry.detail = entry
         .detail
-        .map(|detail| memhtml_store::redact(&detail).into());
+        .map(|detail| memhtml_secrets::redact(&detail, memhtml_secrets::Doubt::Hide).into());
     entry
 }
 
 /// Takes out each memory, and each cause of failure, whose text `names_it` accepts.
-pub(crate) fn forget(env: &Environment, names_it: &dyn Fn(&str) -> bool) -> Result<(), Problem> {
-    for path in files(env) {
-        let bytes = match fs::read(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => continue,
-            read => read.map_err(|error| Problem::io("read", &path, &error))?,
-        };
-        let is_it = |value: &Value| value.as_str().is_some_and(names_it);
-        let lines = bytes.split(|&byte| byte == b'\n');
-        let mut kept = String::new();
-        // A torn line goes too, since nothing tells what it names.
-        for mut entry in lines.filter_map(|line| serde_json::from_slice::<Value>(line).ok()) {
-            if let Some(Value::Array(memories)) = entry.get_mut("memories") {
-                memories.retain(|memory| !is_it(&memory["path"]) && !is_it(&memory["title"]));
-            }
-            if let Some(detail) = entry.get_mut("detail").filter(|detail| is_it(detail)) {
-                *detail = Value::Null;
-            }
-            kept.extend([entry.to_string(), "\n".into()]);
+pub(crate) fn forget(path: &Path, names_it: &dyn Fn(&str) -> bool) -> Result<()> {
+    let Some(bytes) = disk::read_if_present(path)? else {
+        return Ok(());
+    };
+    let is_it = |value: &Value| value.as_str().is_some_and(names_it);
+    let lines = bytes.split(|&byte| byte == b'\n');
+    let mut kept = String::new();
+    // A torn line goes too, since nothing tells what it names.
+    for mut entry in lines.filter_map(|line| serde_json::from_slice::<Value>(line).ok()) {
+        if let Some(Value::Array(memories)) = entry.get_mut("memories") {
+            memories.retain(|memory| !is_it(&memory["path"]) && !is_it(&memory["title"]));
         }
-        if kept.as_bytes() != bytes {
-            durable::write_private(&path, kept.as_bytes())?;
+        if let Some(detail) = entry.get_mut("detail").filter(|detail| is_it(detail)) {
+            *detail = Value::Null;
         }
+        kept.extend([entry.to_string(), "\n".into()]);
+    }
+    if kept.as_bytes() != bytes {
+        let _lock = lock::wait(&path.with_extension("lock"))?;
+        durable::write_private(path, kept.as_bytes())?;
     }
     Ok(())
 }
 
-pub fn clear(env: &Environment) -> Result<(), Problem> {
+pub fn clear(env: &Environment) -> Result<()> {
     files(env)
         .iter()
-        .try_for_each(|path| match fs::remove_file(path) {
-            Err(error) if error.kind() != ErrorKind::NotFound => {
-                Err(Problem::io("remove", path, &error))
-            }
-            _ => Ok(()),
-        })
+        .try_for_each(|path| disk::remove_if_present(path))
 }

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use memhtml_install::{Environment, paths};
+use memhtml_base::{Environment, Result, paths};
 use memhtml_store::{Copied, Store};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{Result, moving, stores};
+use crate::{memories, moving};
 
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -25,7 +25,7 @@ pub fn back_up(env: &Environment, root: &Path, to: &Path) -> Result<Saved> {
     if file.is_dir() {
         file = unused(&file, &dated(env, "backup"), ".zip");
     }
-    Ok(saved(stores::open(env, root)?.back_up(&file)?, file))
+    Ok(saved(memories::open(env, root)?.back_up(&file)?, file))
 }
 
 /// `to` is a new or empty folder, or another in which one is named by the day.
@@ -35,7 +35,7 @@ pub fn export(env: &Environment, root: &Path, to: &Path) -> Result<Saved> {
         folder = unused(&folder, &dated(env, "export"), "");
     }
     Ok(saved(
-        stores::open(env, root)?.export_markdown(&folder)?,
+        memories::open(env, root)?.export_markdown(&folder)?,
         folder,
     ))
 }
@@ -44,7 +44,7 @@ pub fn export(env: &Environment, root: &Path, to: &Path) -> Result<Saved> {
 pub fn restore(env: &Environment, root: &Path, file: &Path, to: Option<&Path>) -> Result<Saved> {
     let to = match to {
         Some(to) => paths::real(to),
-        None if !root.exists() && stores::open(env, root).is_err() => paths::real(root),
+        None if !root.exists() && memories::open(env, root).is_err() => paths::real(root),
         None => unused(&paths::real(&env.home), "memhtml-restored", ""),
     };
     Ok(saved(Store::restore_backup(file, &to)?, to))

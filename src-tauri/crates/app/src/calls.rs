@@ -4,15 +4,13 @@
 //! no text, and no folder but those of the connections themselves.
 
 use std::fs::{File, OpenOptions};
-use std::io::{ErrorKind, Read, Seek, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use jiff::{SignedDuration, Timestamp};
+use memhtml_base::{Environment, Error, ErrorKind, OwnFile, Result, durable, versioned};
 use memhtml_install::hosts::{self, Host};
-use memhtml_install::{
-    Action, DOCTOR_CLIENT, Environment, Outcome, Problem, ProblemKind, Settings, Target, durable,
-    versioned,
-};
+use memhtml_install::{Action, DOCTOR_CLIENT, Outcome, Settings, Target};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -49,16 +47,16 @@ pub enum Contact {
     UsedMemory,
 }
 
-pub(crate) fn path(env: &Environment) -> PathBuf {
-    env.state_folder().join("calls.json")
+fn path(env: &Environment) -> PathBuf {
+    OwnFile::Calls.path(env)
 }
 
-pub fn read(env: &Environment) -> Result<Calls, Problem> {
+pub fn read(env: &Environment) -> Result<Calls> {
     let path = path(env);
     match File::open(&path).and_then(|file| file.lock_shared().map(|()| file)) {
         Ok(mut file) => decode(&path, &mut file),
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Calls::default()),
-        Err(error) => Err(Problem::io("read", &path, &error)),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Calls::default()),
+        Err(error) => Err(Error::io("read", &path, &error)),
     }
 }
 
@@ -159,13 +157,13 @@ fn rewrite(path: &Path, mut file: File, change: impl FnOnce(&mut Calls) -> bool)
     file.set_len(bytes.len() as u64).ok()
 }
 
-fn decode(path: &Path, file: &mut File) -> Result<Calls, Problem> {
+fn decode(path: &Path, file: &mut File) -> Result<Calls> {
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes)
-        .map_err(|error| Problem::io("read", path, &error))?;
+        .map_err(|error| Error::io("read", path, &error))?;
     match versioned::decode(path, FORMAT, &bytes) {
         // New, or torn by a crash. Either way nothing is proved until the next call.
-        Err(problem) if problem.kind == ProblemKind::Broken => Ok(Calls::default()),
+        Err(error) if error.kind() == ErrorKind::Damaged => Ok(Calls::default()),
         decoded => decoded,
     }
 }

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use memhtml_install::{Check, Environment, Fix, Target};
+use memhtml_base::{Environment, Error, ErrorKind, Result};
+use memhtml_install::{Check, Fix, Target};
 use memhtml_store::{Obstruction, Store};
 
-use crate::background::Job;
-use crate::{Code, Error, Result};
+use crate::jobs::Job;
 
 /// Hands each row to `each` as it finishes, and returns them all.
 pub fn check(env: &Environment, target: &Target, each: &mut dyn FnMut(&Check)) -> Vec<Check> {
@@ -27,7 +27,7 @@ pub fn check(env: &Environment, target: &Target, each: &mut dyn FnMut(&Check)) -
 /// Does what `Fix::MendStore` promises for the store behind `target`.
 pub fn mend(env: &Environment, target: &Target) -> Result<Vec<&'static str>> {
     let choices = memhtml_install::recorded_choices(env, target)?;
-    let absent = || Error::new(Code::PathNotFound, "That tool is not connected.");
+    let absent = || Error::new(ErrorKind::NotFound, "That tool is not connected.");
     mend_store(env, &choices.ok_or_else(absent)?.store)
 }
 
@@ -35,7 +35,7 @@ pub fn mend(env: &Environment, target: &Target) -> Result<Vec<&'static str>> {
 pub fn mend_store(env: &Environment, root: &Path) -> Result<Vec<&'static str>> {
     let remedies = Store::mend(root)?;
     for job in Job::ALL {
-        if !matches!(job.failure(env), Ok(None)) {
+        if !matches!(job.failure(env, root), Ok(None)) {
             job.run(env, root)?;
         }
     }
@@ -47,7 +47,6 @@ fn write_row(root: &Path) -> Check {
     let Err(Obstruction { error, remedy }) = Store::check_writable(root) else {
         return Check::pass(NAME, "The memory folder takes new memories.");
     };
-    let error = Error::from(error);
     let row = Check::fail(NAME, format!("Nothing can be saved. {error}"));
     match remedy {
         Some(remedy) => row.suggest(remedy.describe()).fixed_by(Fix::MendStore),
@@ -67,9 +66,9 @@ fn cloud_row(env: &Environment, root: &Path) -> Option<Check> {
 
 fn background_rows(env: &Environment, root: &Path) -> impl Iterator<Item = Check> {
     Job::ALL.into_iter().filter_map(move |job| {
-        let cause = match job.failure(env) {
-            Ok(failure) => failure.filter(|failure| failure.store == root)?.cause,
-            Err(problem) => problem.message,
+        let cause = match job.failure(env, root) {
+            Ok(cause) => cause?,
+            Err(error) => error.message,
         };
         let detail = format!("{} failed: {cause}", job.subject());
         Some(Check::warn(format!("background:{}", job.name()), detail).fixed_by(Fix::MendStore))

@@ -5,14 +5,12 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::time::Instant;
 
+use memhtml_base::{Environment, Error, ErrorKind, Result};
 use memhtml_install::hosts::{self, HOSTS};
-use memhtml_install::{
-    Choices, Consent, Environment, Mode, Request, Settings, Status, Target, UnsavedBecause,
-};
+use memhtml_install::{Choices, Consent, Mode, Request, Settings, Status, Target, UnsavedBecause};
 use memhtml_store::{Said, Store, TraceReport, TranscriptLine, claude_line};
 
 use crate::projects::Here;
-use crate::{Code, Error, Result};
 
 /// The tools whose chats are really being saved. The switch is on exactly when there is one.
 pub fn saved_tools<'a>(
@@ -80,20 +78,14 @@ pub fn index(env: &Environment, store: &Store) -> Result<TraceReport> {
     let settings = Settings::load(env)?;
     if settings.privacy.history_off {
         return Err(Error::new(
-            Code::Storage,
+            ErrorKind::Storage,
             "Chat history is switched off, so nothing was read.",
         )
         .terminal_hint("Switch it on with `memhtml settings --history on`."));
     }
     let named = env.var("MEMHTML_TRACE_ROOT").map(|root| env.absolute(root));
     let root = named.or_else(|| HOSTS.iter().find_map(|host| host.usual_trace_root(env)));
-    Ok(index_transcripts(
-        env,
-        &settings,
-        store,
-        &root.unwrap_or_default(),
-        None,
-    )?)
+    index_transcripts(env, &settings, store, &root.unwrap_or_default(), None)
 }
 
 /// Passes over, for good, whatever was said during a pause or while history was off.
@@ -103,7 +95,7 @@ pub(crate) fn index_transcripts(
     store: &Store,
     root: &Path,
     deadline: Option<Instant>,
-) -> memhtml_store::Result<TraceReport> {
+) -> memhtml_base::Result<TraceReport> {
     let folders = RefCell::new(HashMap::new());
     let skip = |line: &TranscriptLine| {
         let mut folders = folders.borrow_mut();

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use memhtml_base::{Environment, Result};
 use memhtml_install::hosts::Host;
-use memhtml_install::{Choices, Environment, Settings, Target, recorded_choices};
+use memhtml_install::{Choices, Settings, Target, recorded_choices};
 
-use crate::Result;
 use crate::projects::Here;
 
 /// The host's connection to the nearest remembered project that holds the chat's folder.

@@ -2,29 +2,25 @@
 //! call this and print. It is the only place where the installer and the store meet.
 
 pub mod activity;
-pub mod background;
 pub mod backup;
 pub mod calls;
 pub mod chat;
 pub mod connections;
-mod error;
 pub mod health;
 pub mod history;
 pub mod import;
 pub mod installed;
-mod job;
+pub mod jobs;
 pub mod json;
 pub mod library;
+pub mod memories;
 pub mod model;
 pub mod moving;
 pub mod projects;
 pub mod purge;
 mod records;
 pub mod settings;
-pub mod stores;
 pub mod sync;
 #[cfg(test)]
 mod testing;
 pub mod unreadable;
-
-pub use error::{Code, Error, Hint, Result};

@@ -4,14 +4,14 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use memhtml_install::{Check, Environment};
+use memhtml_base::{Environment, Error, ErrorKind, Progress, Result, Stage, Watch};
+use memhtml_install::Check;
 use memhtml_meaning::{Condition, ModelFolder, NAME, PUBLISHED, Source, processor_is_fast};
 use memhtml_store::{Embed, Meaning, Sense, Store};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::job::Job;
-use crate::{Code, Error, Result};
+use crate::jobs::{self, Occasion};
 
 const HUB: &str = "https://huggingface.co";
 
@@ -42,12 +42,6 @@ pub struct ModelStatus {
     pub folder: PathBuf,
     /// The share of the store's memories that are ready for it, if it is and there is a store.
     pub vector_coverage: Option<f64>,
-}
-
-#[derive(Debug, Clone, Copy, Serialize, TS)]
-pub struct DownloadProgress {
-    pub received: u32,
-    pub total: u32,
 }
 
 impl ModelState {
@@ -100,13 +94,8 @@ pub fn status(env: &Environment, root: &Path) -> Result<ModelStatus> {
 }
 
 /// Installs from a folder, or else downloads unless the model is ready. Then starts on the vectors of
-/// the store at `root`. `progress` may cancel, and nothing has changed if it does.
-pub fn install(
-    env: &Environment,
-    from: Option<&Path>,
-    root: &Path,
-    progress: &mut dyn FnMut(DownloadProgress) -> ControlFlow<()>,
-) -> Result<()> {
+/// the store at `root`. `watch` may cancel, and nothing has changed if it does.
+pub fn install(env: &Environment, from: Option<&Path>, root: &Path, watch: Watch) -> Result<()> {
     match (state(env), from) {
         (state @ ModelState::Unsupported, _) => return Err(unavailable(state.summary())),
         (state @ ModelState::Newer, _) => {
@@ -118,10 +107,10 @@ pub fn install(
             let error = unavailable("HF_HUB_OFFLINE is set, so nothing is downloaded.");
             return Err(error.terminal_hint("Unset it, or add --from DIR."));
         }
-        (_, None) => folder(env).install(&download(env, progress)?)?,
+        (_, None) => folder(env).install(&download(env, watch)?)?,
     }
     if Store::exists(root) {
-        Job::FillVectors.start(env, root);
+        jobs::start_due(env, root, Occasion::VectorsBehind);
     }
     Ok(())
 }
@@ -148,19 +137,22 @@ pub(crate) fn health_row(env: &Environment) -> Check {
     }
 }
 
-fn download(
-    env: &Environment,
-    progress: &mut dyn FnMut(DownloadProgress) -> ControlFlow<()>,
-) -> Result<Source> {
-    let (mut before, total) = (0, download_bytes());
+fn download(env: &Environment, watch: Watch) -> Result<Source> {
+    let (mut before, total) = (0, download_bytes() as usize);
     Source::fetch(|file| {
         let url = format!("{}/{NAME}/resolve/main/{}", hub(env), file.path);
         let fetched = memhtml_download::fetch(&url, file.bytes, &mut |received| {
-            let received = (before + received) as u32;
-            progress(DownloadProgress { received, total })
+            let (stage, done) = (Stage::Downloading, before + received);
+            match watch(Progress { stage, done, total }) {
+                true => ControlFlow::Continue(()),
+                false => ControlFlow::Break(()),
+            }
         });
         before += file.bytes;
         fetched.map_err(|cause| {
+            if matches!(cause, memhtml_download::Error::Cancelled) {
+                return Error::new(ErrorKind::Cancelled, "The download was cancelled.");
+            }
             unavailable(format!("The language model was not downloaded: {cause}."))
                 .hint(
                     "Check the connection and any proxy, then try again. Recall goes on by words.",
@@ -192,7 +184,7 @@ fn folder(env: &Environment) -> ModelFolder {
 }
 
 fn unavailable(message: impl Into<String>) -> Error {
-    Error::new(Code::ModelUnavailable, message)
+    Error::new(ErrorKind::ModelUnavailable, message)
 }
 
 #[derive(Debug)]
@@ -217,21 +209,6 @@ impl Meaning for Lent {
     }
 
     fn fill_later(&self, root: &Path) {
-        Job::FillVectors.start(&self.0, root);
-    }
-}
-
-impl From<memhtml_meaning::Error> for Error {
-    fn from(cause: memhtml_meaning::Error) -> Self {
-        use memhtml_meaning::Error::{Disk, NotInFolder, WrongFile};
-        match cause {
-            Disk { .. } => Self::new(Code::Storage, cause.to_string()),
-            NotInFolder { .. } | WrongFile(_) => {
-                let [network, vocabulary] = PUBLISHED.map(|file| file.path);
-                let wanted = format!("It takes {network} and {vocabulary} of {NAME}, unchanged.");
-                unavailable(cause.to_string()).hint(wanted)
-            }
-            _ => unavailable(cause.to_string()),
-        }
+        jobs::start_due(&self.0, root, Occasion::VectorsBehind);
     }
 }

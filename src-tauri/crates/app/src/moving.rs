@@ -3,12 +3,11 @@
 
 use std::path::{Path, PathBuf};
 
-use memhtml_install::{Environment, Settings, durable, paths, versioned};
+use memhtml_base::{Environment, OwnFile, Result, paths, versioned};
+use memhtml_install::Settings;
 use memhtml_store::Store;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-
-use crate::Result;
 
 const FORMAT: u64 = 1;
 
@@ -56,12 +55,10 @@ pub fn move_store(env: &Environment, root: &Path, to: &Path) -> Result<Moved> {
     let projects = projects.filter(|project| project.store.as_deref().is_some_and(is_it));
     let projects: Vec<_> = projects.map(|project| &project.path).collect();
 
-    let mut known: Moves = versioned::load(&file(env), FORMAT)?.unwrap_or_default();
-    known
-        .moves
-        .extend([from.clone(), real.clone()].map(|from| (from, to.clone())));
-    known.moves.dedup();
-    durable::write_private(&file(env), &versioned::encode(&file(env), FORMAT, &known)?)?;
+    versioned::update(&file(env), FORMAT, |Moves { moves }| {
+        moves.extend([from.clone(), real.clone()].map(|from| (from, to.clone())));
+        moves.dedup();
+    })?;
 
     let left_behind = Store::open(&from)?.move_to(&to)?;
     Settings::update(env, |settings| {
@@ -119,5 +116,5 @@ pub(crate) fn must_stay(folder: &Path) -> bool {
 }
 
 fn file(env: &Environment) -> PathBuf {
-    env.state_folder().join("moves.json")
+    OwnFile::Moves.path(env)
 }

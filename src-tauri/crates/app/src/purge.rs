@@ -1,12 +1,11 @@
 //! Deleting a memory for good, from the store and from our records outside it.
 
-use memhtml_install::Environment;
+use memhtml_base::{Environment, Error, ErrorKind, Result};
 use memhtml_store::{PurgePlan, Store};
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::sync::{self, Leave};
-use crate::{Code, Error, Result};
 
 const NODE_TOOL: &str = "If you use the Node tool on this folder, it will need `memhtml index \
     rebuild`. Its index is deleted, with the embeddings and transcripts in it.";
@@ -48,7 +47,7 @@ pub fn run(
     let plan = store.purge_if(path, |plan| {
         if reviewed.is_some_and(|files| files != plan.files) {
             let message = "The memory has changed since you were asked, so nothing was deleted.";
-            return Err(Error::new(Code::WriteConflict, message).hint("Look at it again."));
+            return Err(Error::new(ErrorKind::Conflict, message).hint("Look at it again."));
         }
         Ok(())
     })?;

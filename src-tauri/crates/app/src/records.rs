@@ -1,40 +1,67 @@
-//! What we keep outside the store and may quote a memory: the activity log, causes of failure and drafts.
+//! Cleans a purged memory out of each of our own files that can quote one.
 
-use memhtml_install::Environment;
+use std::path::Path;
+
+use memhtml_base::{Environment, OwnFile, Result, disk, text};
 use memhtml_store::OtherRecords;
+use serde_json::Value;
 
-use crate::job::Job;
+use crate::activity;
 use crate::library::drafts;
-use crate::{Result, activity};
+
+type NamesIt<'a> = &'a dyn Fn(&str) -> bool;
 
 #[derive(Debug)]
 pub(crate) struct StateFolder(pub Environment);
 
 impl OtherRecords for StateFolder {
-    fn forget(&self, names_it: &dyn Fn(&str) -> bool) -> Result<(), String> {
-        forget(&self.0, names_it).map_err(|error| error.message)
+    fn forget(&self, names_it: NamesIt) -> Result<(), String> {
+        OwnFile::quoting_memories()
+            .try_for_each(|file| forget(&self.0, file, names_it))
+            .map_err(|error| error.message)
     }
 }
 
-fn forget(env: &Environment, names_it: &dyn Fn(&str) -> bool) -> Result<()> {
-    activity::forget(env, names_it)?;
-    for job in Job::ALL {
-        job.forget_failure(env, names_it)?;
-    }
-    let drafts = match drafts::load(env) {
+/// A file goes whole, unless it has a finer rule here.
+fn forget(env: &Environment, file: OwnFile, names_it: NamesIt) -> Result<()> {
+    let path = file.path(env);
+    match file {
+        OwnFile::ActivityLog | OwnFile::OlderActivityLog => activity::forget(&path, names_it),
         // A damaged file holds up no purge that does not concern it.
-        Err(_) if std::fs::read_to_string(drafts::file(env)).is_ok_and(|text| !names_it(&text)) => {
-            return Ok(());
-        }
-        loaded => loaded?,
-    };
-    for (path, typed) in drafts {
-        if [&path, &typed.title, &typed.text]
+        OwnFile::Drafts if !quotes(&path, names_it)? => Ok(()),
+        OwnFile::Drafts => drafts::forget(env, names_it),
+        _ if path.is_dir() => disk::files_under(&path)?
             .iter()
-            .any(|text| names_it(text))
-        {
-            drafts::keep(env, &path, None)?;
-        }
+            .try_for_each(|path| remove_if_quoting(path, names_it)),
+        _ => remove_if_quoting(&path, names_it),
     }
-    Ok(())
+}
+
+fn remove_if_quoting(path: &Path, names_it: NamesIt) -> Result<()> {
+    match quotes(path, names_it)? {
+        true => disk::remove_if_present(path),
+        false => Ok(()),
+    }
+}
+
+fn quotes(path: &Path, names_it: NamesIt) -> Result<bool> {
+    let Some(bytes) = disk::read_if_present(path)? else {
+        return Ok(false);
+    };
+    let text = text::decode_lossy(&bytes);
+    Ok(match serde_json::from_str(&text) {
+        Ok(value) => holds(&value, names_it),
+        Err(_) => names_it(&text),
+    })
+}
+
+fn holds(value: &Value, names_it: NamesIt) -> bool {
+    match value {
+        Value::String(text) => names_it(text),
+        Value::Array(items) => items.iter().any(|item| holds(item, names_it)),
+        Value::Object(members) => members
+            .iter()
+            .any(|(key, member)| names_it(key) || holds(member, names_it)),
+        _ => false,
+    }
 }

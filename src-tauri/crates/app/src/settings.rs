@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use memhtml_install::{Environment, Profile, Settings, paths};
+use memhtml_base::{Environment, Result, paths};
+use memhtml_install::{Profile, Settings};
 use memhtml_store::Store;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{Result, projects};
+use crate::projects;
 
 /// Remembers the project that holds `folder`, in place of `moved_from` if that is given.
 pub fn add_project(env: &Environment, folder: &Path, moved_from: Option<&Path>) -> Result<PathBuf> {

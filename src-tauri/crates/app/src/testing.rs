@@ -5,11 +5,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use memhtml_install::{Choices, Consent, Environment, Os, Request, Settings, Target, paths};
+use memhtml_base::{Environment, Os, paths};
+use memhtml_install::{Choices, Consent, Request, Settings, Target};
 use memhtml_store::{Draft, MemoryType, Store, Text};
 use tempfile::TempDir;
 
-use crate::stores;
+use crate::memories;
 
 pub const CANARY: &str = "Zanzibar deploys drain the quokka queue first.";
 
@@ -45,7 +46,7 @@ impl Home {
 
     /// Creates the usual store, holding `CANARY`.
     pub fn remember(&self) -> Store {
-        let store = stores::open_or_create(&self.env, &self.at("memhtml")).unwrap();
+        let store = memories::open_or_create(&self.env, &self.at("memhtml")).unwrap();
         let text = Text::Prose(CANARY.into());
         let draft = Draft::new("Zanzibar deploys", MemoryType::Procedural, text);
         store.write(&draft).unwrap();
@@ -63,7 +64,7 @@ impl Home {
             choices: Some(choices),
             consent: Consent::default(),
         };
-        let (_, outcomes) = memhtml_install::run(&self.env, &[request], &stores::create).unwrap();
+        let (_, outcomes) = memhtml_install::run(&self.env, &[request], &memories::create).unwrap();
         assert!(
             outcomes[0].problems.is_empty(),
             "{:?}",

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use memhtml_install::Environment;
+use memhtml_base::{Environment, Result};
 use memhtml_store::{Skipped, Store};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{Result, stores};
+use crate::memories;
 
 #[derive(Debug, Serialize, TS)]
 pub struct UnreadableFile {
@@ -21,7 +21,7 @@ pub fn list(env: &Environment, root: &Path) -> Result<Vec<UnreadableFile>> {
     if !Store::exists(root) {
         return Ok(Vec::new());
     }
-    let files = stores::open(env, root)?.unreadable_files()?.into_iter();
+    let files = memories::open(env, root)?.unreadable_files()?.into_iter();
     let shown = |Skipped { path, reason }| UnreadableFile {
         file: root.join(&path),
         path,
@@ -32,5 +32,5 @@ pub fn list(env: &Environment, root: &Path) -> Result<Vec<UnreadableFile>> {
 
 /// Gives the folder that they are now in.
 pub fn set_aside(env: &Environment, root: &Path, paths: &[String]) -> Result<PathBuf> {
-    Ok(stores::open(env, root)?.set_aside(paths)?)
+    memories::open(env, root)?.set_aside(paths)
 }

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use memhtml_base::{Environment, Os, paths};
 use memhtml_edit::{Document, Syntax};
 use memhtml_install::hosts::{HOSTS, Site};
 use memhtml_install::{
-    Choices, Consent, Disk, Environment, Mode, Os, Outcome, Piece, Problem, Request, State, Status,
-    Target, paths,
+    Choices, Consent, Disk, Mode, Outcome, Piece, Problem, Request, State, Status, Target,
 };
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};

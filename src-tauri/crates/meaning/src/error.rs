@@ -3,6 +3,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use memhtml_base::ErrorKind;
+
+use crate::{NAME, PUBLISHED};
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Debug, thiserror::Error)]
@@ -29,5 +33,20 @@ impl Error {
 
     pub(crate) fn runtime(cause: impl ToString) -> Self {
         Self::Runtime(cause.to_string())
+    }
+}
+
+impl From<Error> for memhtml_base::Error {
+    #[track_caller]
+    fn from(cause: Error) -> Self {
+        let unavailable = Self::new(ErrorKind::ModelUnavailable, cause.to_string());
+        match cause {
+            Error::Disk { path, cause } => Self::io("use", &path, &cause),
+            Error::NotInFolder { .. } | Error::WrongFile(_) => {
+                let files = PUBLISHED.map(|file| file.path).join(" and ");
+                unavailable.hint(format!("It takes {files} of {NAME}, unchanged."))
+            }
+            _ => unavailable,
+        }
     }
 }

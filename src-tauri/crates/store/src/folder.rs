@@ -1,10 +1,12 @@
 //! The store's folder: its memory files, and the private files and locks that are ours alone.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+
+use memhtml_base::lock;
 
 use crate::disk::{self, create_private};
 use crate::error::{At, Error, ErrorKind, Result};
@@ -151,23 +153,9 @@ impl Folder {
     /// Takes a lock that ends with the returned file or the process. `None` if it is still held at `until`.
     pub fn lock(&self, name: &str, until: Option<Instant>) -> Result<Option<File>> {
         let path = self.private_folder("")?.join(name);
-        let file = File::options()
-            .create(true)
-            .truncate(false)
-            .write(true)
-            .open(&path)
-            .at(&path)?;
-        let Some(until) = until else {
-            file.lock().at(&path)?;
-            return Ok(Some(file));
-        };
-        loop {
-            match file.try_lock() {
-                Ok(()) => return Ok(Some(file)),
-                Err(TryLockError::Error(error)) => return Err(error).at(&path),
-                Err(TryLockError::WouldBlock) if Instant::now() >= until => return Ok(None),
-                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(3)),
-            }
+        match until {
+            Some(deadline) => lock::until(&path, deadline),
+            None => lock::wait(&path).map(Some),
         }
     }
 }

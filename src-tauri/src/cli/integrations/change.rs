@@ -1,10 +1,9 @@
 //! The commands that change files. Each turns its flags into requests.
 
 use clap::{Args, ValueEnum};
-use memhtml_app::{Code, connections, history};
-use memhtml_install::{
-    Choices, Consent, Environment, Mode, Request, Settings, State, hosts, http_key,
-};
+use memhtml_app::{connections, history};
+use memhtml_base::{Environment, ErrorKind};
+use memhtml_install::{Choices, Consent, Mode, Request, Settings, State, hosts, http_key};
 use serde_json::json;
 
 use super::run::Run;
@@ -108,7 +107,7 @@ impl Install {
         let selected = self.selection.resolve(env)?;
         if self.port.is_some() && self.transport != Transport::Http {
             return Err(Failure::new(
-                Code::InvalidFlag,
+                ErrorKind::InvalidFlag,
                 "--port goes with --transport http.",
             ));
         }
@@ -138,7 +137,7 @@ impl Install {
             .filter(|program| !program.is_file())
         {
             return Err(Failure::new(
-                Code::PathNotFound,
+                ErrorKind::NotFound,
                 format!(
                     "MEMHTML_MCP_BIN names {}, which is not a file.",
                     missing.display()

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use memhtml_app::connections;
+use memhtml_base::Environment;
 use memhtml_install::hosts::{self, Host};
-use memhtml_install::{Check, CheckStatus, Environment, Fix, State, Status, StatusCommand, Target};
+use memhtml_install::{Check, CheckStatus, Fix, State, Status, StatusCommand, Target};
 use serde_json::{Value, json};
 
 use super::{Selected, command_for, text};

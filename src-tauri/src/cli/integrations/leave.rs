@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use memhtml_app::Code;
-use memhtml_app::connections::leaving::{self, Leftover, LeftoverKind};
+use memhtml_app::connections::leaving::{self, Leftover};
+use memhtml_base::{ErrorKind, LeftoverKind};
 use serde_json::json;
 
 use super::Selection;
@@ -37,7 +37,7 @@ impl Uninstall {
         let selected = self.selection.resolve(env)?;
         if selected.host.is_none() && !self.everything {
             return Err(Failure::new(
-                Code::MissingArgument,
+                ErrorKind::MissingArgument,
                 "Name the tool to disconnect, or give --everything.",
             )
             .suggest("memhtml integrations list"));

@@ -10,9 +10,9 @@ mod text;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use memhtml_app::Code;
+use memhtml_base::{Environment, ErrorKind, paths};
 use memhtml_install::hosts::{self, Host};
-use memhtml_install::{Environment, Status, Target, paths};
+use memhtml_install::{Status, Target};
 
 use super::{Context, Failure, Reply};
 
@@ -95,8 +95,11 @@ pub fn run(command: IntegrationsCommand, context: &Context) -> Result<Reply, Fai
 fn find_host(id: &str) -> Result<&'static Host, Failure> {
     hosts::find(id).ok_or_else(|| {
         let known: Vec<_> = hosts::HOSTS.iter().map(|host| host.id).collect();
-        Failure::new(Code::UnknownHost, format!("There is no tool called {id}."))
-            .suggest(format!("Use one of: {}.", known.join(", ")))
+        Failure::new(
+            ErrorKind::UnknownHost,
+            format!("There is no tool called {id}."),
+        )
+        .suggest(format!("Use one of: {}.", known.join(", ")))
     })
 }
 

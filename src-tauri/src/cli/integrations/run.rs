@@ -1,6 +1,7 @@
 //! Runs requests, or only plans them, and reports what came of each.
 
-use memhtml_app::{Code, connections};
+use memhtml_app::connections;
+use memhtml_base::ErrorKind;
 use memhtml_install::{Action, Outcome, Plan, ProblemKind, Request, Target, Way};
 use serde_json::{Map, Value, json};
 
@@ -140,7 +141,7 @@ impl Run<'_> {
         };
         // Like an edit, this is something that --force gets past.
         if first.kind == ProblemKind::BadReceipt && first_outcome.action != Action::Disconnect {
-            failure.code = Code::IntegrationModified;
+            failure.kind = ErrorKind::IntegrationModified;
         }
         let mut lines = Vec::new();
         for (outcome, problem) in problems {

@@ -1,9 +1,10 @@
 //! The `integrations` commands as a person reads them.
 
 use anstyle::{AnsiColor, Style};
+use memhtml_base::Environment;
 use memhtml_edit::{Diff, LineChange};
 use memhtml_install::{
-    Action, Check, CheckStatus, Environment, FileChange, Outcome, Review, State, Status, ToolReview,
+    Action, Check, CheckStatus, FileChange, Outcome, Review, State, Status, ToolReview,
 };
 
 use crate::cli::output::{BOLD, DIM, RED, printable};

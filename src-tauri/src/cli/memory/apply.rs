@@ -5,8 +5,8 @@ use std::io::{self, IsTerminal, Read};
 use std::path::PathBuf;
 
 use clap::Args;
-use memhtml_app::Code;
-use memhtml_store::{BatchOptions, Draft, MemoryType, Provenance, Store, Text};
+use memhtml_app::memories::{BatchOptions, Draft, MemoryType, Provenance, Store, Text};
+use memhtml_base::ErrorKind;
 use serde::Deserialize;
 
 use super::flags::{ProvenanceFlags, SecretFlag};
@@ -95,7 +95,7 @@ impl Apply {
             let line: Line = serde_json::from_str(line).map_err(|error| {
                 let why = error.to_string().replace(" at line 1 column", " at column");
                 Failure::new(
-                    Code::InvalidFlag,
+                    ErrorKind::InvalidFlag,
                     format!("Nothing was written: line {}: {why}.", at + 1),
                 )
                 .suggest(EXAMPLE)
@@ -104,7 +104,7 @@ impl Apply {
         }
         if drafts.is_empty() {
             return Err(
-                Failure::new(Code::MissingArgument, "There were no lines to apply.")
+                Failure::new(ErrorKind::MissingArgument, "There were no lines to apply.")
                     .suggest(EXAMPLE),
             );
         }
@@ -131,7 +131,10 @@ impl Apply {
             None => ("stdin".into(), read_text(io::stdin())),
         };
         read.map_err(|error| {
-            Failure::new(Code::InvalidFlag, format!("Cannot read {name}: {error}."))
+            Failure::new(
+                ErrorKind::InvalidFlag,
+                format!("Cannot read {name}: {error}."),
+            )
         })
     }
 }
@@ -145,16 +148,11 @@ fn read_text(source: impl Read) -> io::Result<String> {
             "it is larger than the limit of {MAX_MB} MB, so split it"
         )));
     }
-    match encoding_rs::UTF_8.decode(&bytes) {
-        (text, _, false) => Ok(text.into_owned()),
-        _ => Err(io::Error::other(
-            "it is neither UTF-8 nor UTF-16 text, so save it as UTF-8",
-        )),
-    }
+    Ok(memhtml_base::text::decode(&bytes)?.into_owned())
 }
 
 impl Line {
-    fn into_draft(self) -> memhtml_store::Result<Draft> {
+    fn into_draft(self) -> memhtml_base::Result<Draft> {
         let Op::Write = self.op;
         let memory_type = self.memory_type.parse()?;
         let text = match (self.body, self.article_html) {

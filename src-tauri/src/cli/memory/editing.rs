@@ -1,7 +1,7 @@
 //! The commands that edit a memory in place, show its versions and bring it back from the archive.
 
 use clap::{ArgGroup, Subcommand};
-use memhtml_store::{Caller, Edit, Store, Version};
+use memhtml_app::memories::{Caller, Edit, Store, Version};
 use serde_json::json;
 
 use super::flags::SecretFlag;

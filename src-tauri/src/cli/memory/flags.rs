@@ -2,12 +2,12 @@
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use memhtml_store::{MemoryType, Provenance, Scope, Store, Text};
+use memhtml_app::memories::{MemoryType, Provenance, Scope, Store, Text};
 
 /// Parses one of a closed set of words, and lists them in help and errors.
 pub fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
 where
-    T: std::str::FromStr<Err = memhtml_store::Error> + Clone + Send + Sync + 'static,
+    T: std::str::FromStr<Err = memhtml_base::Error> + Clone + Send + Sync + 'static,
 {
     PossibleValuesParser::new(names).try_map(|word| word.parse())
 }

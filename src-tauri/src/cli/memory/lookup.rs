@@ -2,7 +2,7 @@
 
 use clap::Subcommand;
 use clap::builder::PossibleValuesParser;
-use memhtml_store::{ListQuery, MEMORY_RELS, Store};
+use memhtml_app::memories::{ListQuery, MEMORY_RELS, Store};
 
 use super::flags::{PageFlags, ProvenanceFlags, ScopeFlags};
 use crate::cli::output::{BOLD, DIM, printable};

@@ -12,8 +12,9 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use clap::{Args, Subcommand};
-use memhtml_app::{Code, health, projects};
-use memhtml_store::Store;
+use memhtml_app::memories::Store;
+use memhtml_app::{health, projects};
+use memhtml_base::ErrorKind;
 use serde_json::json;
 
 use super::{Context, Failure, Reply};
@@ -75,7 +76,7 @@ pub fn run(command: MemoryCommand, context: &Context) -> Result<Reply, Failure> 
             let text = [&mended[..], &["The memory folder takes writes."]].concat();
             Ok(Reply::new("repo.mended", json!({ "mended": mended })).with_text(text.join("\n")))
         }
-        MemoryCommand::Sleep(_) => Err(left_to_node(Code::UnknownCommand, "This command")),
+        MemoryCommand::Sleep(_) => Err(left_to_node(ErrorKind::UnknownCommand, "This command")),
     }
 }
 
@@ -88,13 +89,13 @@ pub fn root(context: &Context) -> Result<&Path, Failure> {
         && !context.repo_was_given
     {
         let message = "MEMHTML_REFUSE_ENV_ROOT is set, so the memory folder must be named.";
-        return Err(Failure::new(Code::RepoRequired, message).suggest("Add --repo DIR."));
+        return Err(Failure::new(ErrorKind::RepoRequired, message).suggest("Add --repo DIR."));
     }
     Ok(&context.store)
 }
 
-fn left_to_node(code: Code, what: &str) -> Failure {
+fn left_to_node(kind: ErrorKind, what: &str) -> Failure {
     let message = format!("{what} is only in the Node tool, as are sleep, exec, eval and publish.");
-    Failure::new(code, message)
+    Failure::new(kind, message)
         .suggest("Run it with `npx memhtml`; both programs can share one store.")
 }

@@ -1,7 +1,7 @@
 //! `memhtml task`.
 
 use clap::Subcommand;
-use memhtml_store::{Draft, MemoryType, Store, TaskQuery, TaskStatus, Text};
+use memhtml_app::memories::{Draft, MemoryType, Store, TaskQuery, TaskStatus, Text};
 use serde_json::json;
 
 use super::flags::{LabelFlags, PageFlags, ProvenanceFlags, SecretFlag, one_of};

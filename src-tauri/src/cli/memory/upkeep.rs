@@ -1,9 +1,9 @@
 //! `memhtml index`, `trace` and `status`.
 
 use clap::{Args, Subcommand};
-use memhtml_app::{Code, history};
-use memhtml_install::Environment;
-use memhtml_store::{SessionQuery, Store};
+use memhtml_app::history;
+use memhtml_app::memories::{SessionQuery, Store};
+use memhtml_base::{Environment, ErrorKind};
 use serde_json::json;
 
 use crate::cli::{Failure, Reply};
@@ -52,7 +52,10 @@ impl IndexCommand {
     pub fn run(self, store: &Store) -> Result<Reply, Failure> {
         let (Self::Update(flags) | Self::Rebuild(flags)) = &self;
         if flags.embed && !store.has_model() {
-            let failure = Failure::new(Code::ModelUnavailable, "--embed needs the language model.");
+            let failure = Failure::new(
+                ErrorKind::ModelUnavailable,
+                "--embed needs the language model.",
+            );
             return Err(failure.suggest("Run `memhtml model install`."));
         }
         let (mode, mut report) = match self {

@@ -2,7 +2,7 @@
 
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Subcommand};
-use memhtml_store::{
+use memhtml_app::memories::{
     Correction, Draft, MEMORY_RELS, MemoryType, Provenance, Signal, Store, TASK_RELS, Written,
 };
 

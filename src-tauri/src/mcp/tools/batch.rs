@@ -1,7 +1,7 @@
 //! Saving several memories in one commit.
 
-use memhtml_app::{Code, Error};
-use memhtml_store::{BatchOptions, OpResult};
+use memhtml_app::memories::{BatchOptions, OpResult};
+use memhtml_base::{Error, ErrorKind};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -135,9 +135,19 @@ impl Run for WriteBatch {
 
 fn failure(op: &OpResult) -> Option<Error> {
     let (code, why) = (op.code?, op.error.as_ref()?);
-    let code = Code::ALL.iter().find(|known| known.name() == code);
+    let kinds = [
+        ErrorKind::Invalid,
+        ErrorKind::Conflict,
+        ErrorKind::NotFound,
+        ErrorKind::Storage,
+        ErrorKind::Git,
+    ];
+    let code = kinds.iter().find(|known| known.code() == code);
     let message = format!("ops[{}]: {why} Nothing was written.", op.index);
-    Some(Error::new(code.copied().unwrap_or(Code::Unknown), message))
+    Some(Error::new(
+        code.copied().unwrap_or(ErrorKind::Unknown),
+        message,
+    ))
 }
 
 impl From<OpResult> for Op {
@@ -166,8 +176,8 @@ impl From<OpResult> for Op {
     }
 }
 
-impl From<memhtml_store::NearDuplicate> for NearDuplicate {
-    fn from(near: memhtml_store::NearDuplicate) -> Self {
+impl From<memhtml_app::memories::NearDuplicate> for NearDuplicate {
+    fn from(near: memhtml_app::memories::NearDuplicate) -> Self {
         Self {
             path: near.path,
             batch_index: near.batch_index,

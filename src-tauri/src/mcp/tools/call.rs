@@ -1,7 +1,7 @@
 //! What a tool is: a struct of arguments that runs to a typed result. And what several tools share.
 
-use memhtml_app::{Code, Error};
-use memhtml_store::{MemoryType, Provenance};
+use memhtml_app::memories::{MemoryType, Provenance};
+use memhtml_base::{Error, ErrorKind};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -33,8 +33,8 @@ impl Call {
             arguments: schema::of_arguments::<T>,
             result: schema::of_result::<Bounded<T::Result>>,
             run: |view, given| {
-                let call: T =
-                    arguments::read(given).map_err(|why| Error::new(Code::InvalidFlag, why))?;
+                let call: T = arguments::read(given)
+                    .map_err(|why| Error::new(ErrorKind::InvalidFlag, why))?;
                 Ok(call.run(view)?.into_json())
             },
         }
@@ -49,7 +49,7 @@ one_of!(Kind, {
         .collect::<Vec<_>>()
 });
 
-pub fn types(kinds: impl IntoIterator<Item = Kind>) -> memhtml_store::Result<Vec<MemoryType>> {
+pub fn types(kinds: impl IntoIterator<Item = Kind>) -> memhtml_base::Result<Vec<MemoryType>> {
     kinds.into_iter().map(|kind| kind.0.parse()).collect()
 }
 

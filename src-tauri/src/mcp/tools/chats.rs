@@ -1,6 +1,6 @@
 //! The history of chats.
 
-use memhtml_store::SessionQuery;
+use memhtml_app::memories::SessionQuery;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

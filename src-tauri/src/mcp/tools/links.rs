@@ -1,6 +1,6 @@
 //! Linking memories, and following links.
 
-use memhtml_store::MEMORY_RELS;
+use memhtml_app::memories::MEMORY_RELS;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

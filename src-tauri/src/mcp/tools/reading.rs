@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use memhtml_store::{Detail, ListQuery, Scope};
+use memhtml_app::memories::{Detail, ListQuery, Scope};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};

@@ -1,6 +1,6 @@
 //! A briefing within a budget.
 
-use memhtml_store::{PackEntry, Scope};
+use memhtml_app::memories::{PackEntry, Scope};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;

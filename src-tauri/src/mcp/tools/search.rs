@@ -1,6 +1,6 @@
 //! Ranked search.
 
-use memhtml_store::Scope;
+use memhtml_app::memories::Scope;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -1,6 +1,6 @@
 //! Saving, correcting, archiving and reinforcing one memory.
 
-use memhtml_store::{Correction, Draft, Provenance, Signal, Text};
+use memhtml_app::memories::{Correction, Draft, Provenance, Signal, Text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -20,7 +20,7 @@ struct Content {
 }
 
 impl Content {
-    fn into_text(self) -> memhtml_store::Result<Text> {
+    fn into_text(self) -> memhtml_base::Result<Text> {
         Text::one_of(self.body, self.article_html)
     }
 }
@@ -56,7 +56,7 @@ pub struct Write {
 }
 
 impl Write {
-    pub fn into_draft(self) -> memhtml_store::Result<Draft> {
+    pub fn into_draft(self) -> memhtml_base::Result<Draft> {
         Ok(Draft {
             path: self.path,
             strict_path: self.strict_path,

@@ -1,9 +1,9 @@
 <script lang="ts">
-  import type { ImportProgress } from "../../bindings";
+  import type { Progress } from "../../bindings";
   import { importer } from "./importer.svelte";
   import { doing } from "./words";
 
-  let { progress }: { progress: ImportProgress } = $props();
+  let { progress }: { progress: Progress } = $props();
   const isSaving = $derived(progress.stage === "saving");
   const share = $derived(progress.total > 0 && !isSaving ? progress.done / progress.total : null);
 </script>
@@ -20,7 +20,7 @@
       <div class={{ unknown: share === null }} style:width="{(share ?? 0.3) * 100}%"></div>
     </div>
   </div>
-  <button disabled={isSaving} onclick={() => importer.cancel()}>Cancel</button>
+  <button disabled={isSaving} onclick={() => importer.task.cancel()}>Cancel</button>
 </div>
 
 <style>

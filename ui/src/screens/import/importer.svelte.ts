@@ -1,7 +1,9 @@
 // The import under way, which outlives the screen that began it.
+import { Channel } from "@tauri-apps/api/core";
 import { asFailure } from "../../api";
-import type { ImportChoice, ImportProgress, ImportRequest, NumberedPlan } from "../../bindings";
+import type { ImportChoice, ImportRequest, NumberedPlan, Stage } from "../../bindings";
 import { app, type Screen } from "../../state/app.svelte";
+import { Task } from "../../state/task.svelte";
 import { importApi, type Watch } from "./api";
 import { TickList } from "./ticklist.svelte";
 
@@ -14,10 +16,10 @@ class Importer {
   /** The list is of what the user chose or pasted. */
   isChosen = $state(false);
   pasted = $state("");
-  progress = $state.raw<ImportProgress | null>(null);
+  readonly task = new Task();
+  readonly progress = $derived(this.task.progress);
   outcome = $state.raw<Outcome | null>(null);
   origin: Screen = "memories";
-  #cancelled = false;
   #looking: Promise<void> = Promise.resolve();
 
   /** Shows the Import screen, which then leads back here. */
@@ -31,7 +33,7 @@ class Importer {
     this.#looking = this.#looking.then(async () => {
       if (this.progress) return;
       // Nobody asked for this look. What stops it is shown when the Import screen is opened.
-      this.offer = await importApi.plan({ from: "offer" }, () => {}).catch(() => null);
+      this.offer = await importApi.plan({ from: "offer" }, new Channel()).catch(() => null);
     });
     return this.#looking;
   }
@@ -69,29 +71,16 @@ class Importer {
     await app.refresh();
   }
 
-  cancel(): void {
-    this.#cancelled = true;
-    void importApi.cancel();
-  }
-
   /** `undefined` if it failed or was cancelled. */
-  async #run<T>(stage: ImportProgress["stage"], work: (watch: Watch) => Promise<T>) {
+  async #run<T>(stage: Stage, work: (watch: Watch) => Promise<T>) {
     if (this.progress) return undefined;
-    let isOver = false;
-    this.#cancelled = false;
-    this.progress = { stage, done: 0, total: 0 };
     app.failure = null;
     try {
-      return await work((progress) => {
-        if (!isOver) this.progress = progress;
-      });
+      return await this.task.run(stage, work);
     } catch (error) {
-      if (this.#cancelled) app.tell("Cancelled. Nothing was imported.");
+      if (this.task.wasCancelled) app.tell("Cancelled. Nothing was imported.");
       else app.failure = asFailure(error);
       return undefined;
-    } finally {
-      isOver = true;
-      this.progress = null;
     }
   }
 }

@@ -1,5 +1,5 @@
 // What the import says.
-import type { FactKind, ImportProgress, PlannedProject, PlannedSource } from "../../bindings";
+import type { FactKind, Progress, PlannedProject, PlannedSource } from "../../bindings";
 import { count } from "../../logic/words";
 
 export const KINDS: Record<FactKind, string> = {
@@ -26,7 +26,7 @@ export function knows({ name, ticked, general, projects }: PlannedSource, again:
   return `${name} knows ${things} about ${about.filter(Boolean).join(" and ")}`;
 }
 
-export function doing({ stage, done, total }: ImportProgress): string {
+export function doing({ stage, done, total }: Progress): string {
   if (stage === "reading") return done > 0 ? `Reading… ${count(done, "fact")} so far` : "Reading…";
   if (stage === "saving") return total > 0 ? `Saving ${memories(total)}…` : "Saving…";
   const verb = stage === "comparing" ? "Looking for what is new" : "Importing";

@@ -43,7 +43,7 @@
     {/if}
   </div>
   {#if model.share !== null}
-    <button onclick={() => model.cancel()}>Cancel</button>
+    <button onclick={() => model.task.cancel()}>Cancel</button>
   {:else if model.isMissing}
     <button onclick={() => model.download()}>{verb}</button>
   {:else}

@@ -1,13 +1,17 @@
 // The language model, and a download of it that goes on whichever screen is open.
-import { Channel, invoke } from "@tauri-apps/api/core";
+import { invoke } from "@tauri-apps/api/core";
 import { asFailure, type Failure } from "../../api";
-import type { DownloadProgress, ModelStatus } from "../../bindings";
+import type { ModelStatus } from "../../bindings";
 import { app } from "../../state/app.svelte";
+import { Task } from "../../state/task.svelte";
 
 class Model {
   status = $state.raw<ModelStatus>();
+  readonly task = new Task();
   /** From 0 to 1 during a download. */
-  share = $state<number | null>(null);
+  readonly share = $derived(
+    this.task.progress && this.task.progress.done / (this.task.progress.total || 1),
+  );
   failure = $state.raw<Failure | null>(null);
   /** The first review's tick. */
   wanted = $state(true);
@@ -24,22 +28,14 @@ class Model {
   async download(): Promise<void> {
     if (this.share !== null) return;
     this.failure = null;
-    this.share = 0;
-    const progress = new Channel<DownloadProgress>(({ received, total }) => {
-      if (this.share !== null) this.share = received / total;
-    });
     try {
-      this.status = await invoke<ModelStatus>("install_model", { progress });
+      this.status = await this.task.run("downloading", (progress) =>
+        invoke<ModelStatus>("install_model", { progress }),
+      );
       if (this.status.state === "ready") app.tell("Recall by meaning is on.");
     } catch (error) {
-      this.failure = asFailure(error);
-    } finally {
-      this.share = null;
+      if (!this.task.wasCancelled) this.failure = asFailure(error);
     }
-  }
-
-  async cancel(): Promise<void> {
-    await invoke("cancel_model");
   }
 
   async remove(): Promise<void> {

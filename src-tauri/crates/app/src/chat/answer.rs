@@ -1,7 +1,5 @@
 //! What became of one call of a hook.
 
-use std::path::PathBuf;
-
 use memhtml_store::Delivery;
 
 use crate::activity::{GivenMemory, HookOutcome};
@@ -12,10 +10,8 @@ pub struct Answer {
     pub(super) memories: Vec<GivenMemory>,
     pub(super) deliveries: Vec<Delivery>,
     pub(super) detail: Option<String>,
-    /// Its index is behind, and should be updated where nobody waits for it.
-    pub stale_store: Option<PathBuf>,
-    /// A chat has begun with it, which is the time to see whether it needs packing.
-    pub opened_store: Option<PathBuf>,
+    /// The store's index should be updated, where nobody waits for it.
+    pub(super) index_behind: bool,
 }
 
 impl Answer {
@@ -26,8 +22,7 @@ impl Answer {
             memories: Vec::new(),
             deliveries: Vec::new(),
             detail: None,
-            stale_store: None,
-            opened_store: None,
+            index_behind: false,
         }
     }
 

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use memhtml_base::Environment;
+use memhtml_install::Settings;
 use memhtml_install::hosts::{HookEvent, Host, Payload};
-use memhtml_install::{Environment, Settings};
 use serde_json::Value;
 
 use super::answer::Answer;
@@ -12,7 +13,7 @@ use super::caller;
 use super::digest::digest;
 use super::options::{Options, time_limit};
 use crate::activity::{self, Activity};
-use crate::stores;
+use crate::memories;
 
 /// Longer than any real folder's name. A payload could otherwise put anything in the log.
 const MAX_PATH_BYTES: usize = 4096;
@@ -96,7 +97,7 @@ impl<'a> Call<'a> {
     }
 
     pub(super) fn store_root(&self, settings: &Settings) -> PathBuf {
-        stores::pick_with(
+        memories::pick_with(
             self.env,
             settings,
             self.options.repo.as_deref(),

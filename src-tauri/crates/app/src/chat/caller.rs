@@ -1,6 +1,6 @@
 //! Who is really calling. Some hosts also run the hooks installed for another.
 
-use memhtml_install::Environment;
+use memhtml_base::Environment;
 use memhtml_install::hosts::{GUESTS, HOSTS, Host};
 use serde_json::Value;
 

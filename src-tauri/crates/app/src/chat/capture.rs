@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
+use memhtml_base::Result;
 use memhtml_install::Settings;
 use memhtml_install::hosts::HookEvent;
-use memhtml_store::{Result, Store, Turn};
+use memhtml_store::{Store, Turn};
 
 use super::answer::Answer;
 use super::call::Call;

@@ -1,5 +1,6 @@
 //! The steps of one call, from its payload to its answer.
 
+use memhtml_base::Result;
 use memhtml_install::Settings;
 use memhtml_install::hosts::{HookEvent, Keeps};
 use memhtml_store::Store;
@@ -10,8 +11,9 @@ use super::record::ChatRecord;
 use super::{capture, permission, recall};
 use crate::activity::HookOutcome;
 use crate::calls::{self, Contact};
+use crate::jobs::{self, Occasion};
+use crate::memories;
 use crate::projects::{self, Here};
-use crate::{Result, stores};
 
 /// Does the event's work. `deliver` gets the text for the model, if any, as soon as it is known, and
 /// says whether it reached the host. Only then do its memories count as given.
@@ -42,7 +44,7 @@ fn respond(
     if let Some(reason) = permission::reason_to_stay_out(call, settings, here)? {
         return Ok(Answer::none(reason));
     }
-    let store = match stores::open(call.env, &call.store_root(settings)) {
+    let store = match memories::open(call.env, &call.store_root(settings)) {
         Ok(store) => store.with_caller(projects::caller(
             call.env,
             settings,
@@ -60,7 +62,7 @@ fn respond(
     let mut answer = work(call, &store, settings, here, &mut record).unwrap_or_else(Answer::failed);
     if !answer.text.is_empty() && !deliver(&answer.text) {
         answer = Answer {
-            stale_store: answer.stale_store,
+            index_behind: answer.index_behind,
             ..Answer::failed("The tool had stopped listening.")
         };
     }
@@ -68,9 +70,6 @@ fn respond(
         if let Err(error) = store.delivered(delivery) {
             answer.detail = Some(error.to_string());
         }
-    }
-    if call.options.event == HookEvent::SessionStart {
-        crate::sync::soon(call.env, store.root());
     }
     // Also for a duplicate, since the hook that came first may not be one that saves.
     if call.options.event == HookEvent::UserPromptSubmit
@@ -80,8 +79,12 @@ fn respond(
         answer.detail = Some(error.to_string());
     }
     record.save();
-    answer.opened_store =
-        (call.options.event == HookEvent::SessionStart).then(|| store.root().into());
+    if answer.index_behind {
+        jobs::start_due(call.env, store.root(), Occasion::IndexBehind);
+    }
+    if call.options.event == HookEvent::SessionStart {
+        jobs::start_due(call.env, store.root(), Occasion::ChatStarted);
+    }
     Ok(answer)
 }
 
@@ -117,6 +120,6 @@ fn work(
 /// Recalls as a prompt would, and leaves no trace.
 pub fn probe(call: &Call) -> Result<()> {
     let settings = Settings::load(call.env)?;
-    let store = stores::open(call.env, &call.store_root(&settings))?;
-    Ok(recall::for_probe(call, &store)?)
+    let store = memories::open(call.env, &call.store_root(&settings))?;
+    recall::for_probe(call, &store)
 }

@@ -20,4 +20,3 @@ pub use call::Call;
 pub use engine::{answer, probe};
 pub use options::{Options, patience, time_limit};
 pub use recall::{Trial, try_prompt};
-pub(crate) use record::folder as records_folder;

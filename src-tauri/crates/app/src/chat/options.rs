@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use memhtml_install::Environment;
+use memhtml_base::Environment;
 use memhtml_install::hosts::{HookEvent, Host};
 
 #[derive(Clone)]

@@ -1,12 +1,13 @@
 //! Whether a call may recall or save anything, by what the user chose.
 
+use memhtml_base::Result;
 use memhtml_install::hosts::HookEvent;
 use memhtml_install::{Mode, Settings};
 
 use super::call::Call;
 use crate::activity::HookOutcome;
+use crate::installed;
 use crate::projects::Here;
-use crate::{Result, installed};
 
 /// Lifts the rule that an agent shared with other people recalls only in the owner's own chats.
 const ALL_CHATS: &str = "MEMHTML_ALL_CHATS";

@@ -2,17 +2,18 @@
 
 use std::path::Path;
 
+use memhtml_base::{Environment, Result};
 use memhtml_install::hosts::{self, HookEvent, Keeps};
-use memhtml_install::{Environment, Mode, Settings};
-use memhtml_store::{Delivery, HookOptions, Injection, Recalled, Result, Silence, Store};
+use memhtml_install::{Mode, Settings};
+use memhtml_store::{Delivery, HookOptions, Injection, Recalled, Silence, Store};
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::answer::Answer;
 use super::call::Call;
 use crate::activity::{GivenMemory, HookOutcome};
+use crate::memories;
 use crate::projects::{self, Here};
-use crate::stores;
 
 /// Under the 10,000 characters past which hosts cut the text, or move it to a file.
 const MAX_BYTES: usize = 9_000;
@@ -34,13 +35,13 @@ pub fn try_prompt(
     store: &Path,
     prompt: &str,
     project: Option<&Path>,
-) -> crate::Result<Trial> {
+) -> Result<Trial> {
     let settings = Settings::load(env)?;
     let options = HookOptions {
         max_bytes: MAX_BYTES,
         ..HookOptions::default()
     };
-    let recalled = stores::open(env, store)?
+    let recalled = memories::open(env, store)?
         .with_caller(projects::caller(env, &settings, None, project))
         .recall_for_prompt(prompt, &options)?;
     let here = Here::new(env, &settings, project);
@@ -99,13 +100,13 @@ pub(super) fn for_call(call: &Call, store: &Store, mode: Mode, is_opening: bool)
     if let Some(prompt) = prompt {
         let is_carried = |path: &str| payload.carried.is_some_and(|text| names(text, path));
         let selection = store.select_uncarried(prompt, &options(taken), &is_carried)?;
-        add(&mut answer, store, store.render(selection, &options(taken)));
+        add(&mut answer, store.render(selection, &options(taken)));
     }
     if opens_chat {
         let options = options(taken + answer.text.len());
         let mut selection = store.select_for_chat_start(&options)?;
         selection.retain(|path| !answer.memories.iter().any(|given| given.path == path));
-        add(&mut answer, store, store.render(selection, &options));
+        add(&mut answer, store.render(selection, &options));
     }
     if !dialect.tool_prefix.is_empty() {
         answer.text = spell_out_tools(&answer.text, dialect.tool_prefix);
@@ -117,10 +118,8 @@ pub(super) fn for_call(call: &Call, store: &Store, mode: Mode, is_opening: bool)
 }
 
 /// Puts what was recalled before what the answer holds.
-fn add(answer: &mut Answer, store: &Store, (recalled, delivery): (Recalled, Delivery)) {
-    if recalled.index_behind {
-        answer.stale_store = Some(store.root().into());
-    }
+fn add(answer: &mut Answer, (recalled, delivery): (Recalled, Delivery)) {
+    answer.index_behind |= recalled.index_behind;
     answer.deliveries.push(delivery);
     match recalled.outcome {
         Ok(given) => {

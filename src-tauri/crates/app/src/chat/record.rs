@@ -9,8 +9,8 @@ use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use memhtml_base::{Environment, ErrorKind, OwnFile, durable, versioned};
 use memhtml_install::hosts::HookEvent;
-use memhtml_install::{Environment, ProblemKind, durable, versioned};
 use serde::{Deserialize, Serialize};
 
 use super::call::Call;
@@ -83,7 +83,7 @@ impl ChatRecord {
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).ok()?;
         let kept = match versioned::decode(&path, FORMAT, &bytes) {
-            Err(problem) if problem.kind == ProblemKind::NewerFormat => return None,
+            Err(error) if error.kind() == ErrorKind::NewerFormat => return None,
             decoded => decoded.unwrap_or_default(),
         };
         Some(Self {
@@ -166,8 +166,8 @@ impl ChatRecord {
     }
 }
 
-pub(crate) fn folder(env: &Environment) -> PathBuf {
-    env.state_folder().join("chats")
+fn folder(env: &Environment) -> PathBuf {
+    OwnFile::ChatRecords.path(env)
 }
 
 fn remove_old(env: &Environment) {

@@ -1,10 +1,9 @@
 //! Runs a tool's own status command, and returns what it printed in a form that can be shared.
 
-use memhtml_install::{Environment, Printed, Target};
+use memhtml_base::{Environment, Result};
+use memhtml_install::{Printed, Target};
 use serde::Serialize;
 use ts_rs::TS;
-
-use crate::Result;
 
 const OUTPUT_LIMIT: usize = 64 << 10;
 

@@ -1,15 +1,15 @@
 //! Disconnecting everything, and what stays on the computer afterwards.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::PathBuf;
 
-use memhtml_install::{Consent, Environment, Problem, Request, Status, http_key};
+use memhtml_base::{Environment, Error, ErrorKind, LeftoverKind, OwnFile, Result, disk};
+use memhtml_install::{Consent, Request, Status};
 use memhtml_store::{SessionQuery, Store};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{Code, Error, Result, activity, calls, chat, stores};
+use crate::memories;
 
 /// Something of ours that no tool needs once all are disconnected. Memories are never among these.
 #[derive(Serialize, TS)]
@@ -17,17 +17,6 @@ pub struct Leftover {
     pub kind: LeftoverKind,
     pub description: &'static str,
     pub paths: Vec<PathBuf>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
-#[serde(rename_all = "kebab-case")]
-pub enum LeftoverKind {
-    ConfigCopies,
-    ChatHistory,
-    Activity,
-    HttpKey,
-    Model,
-    Program,
 }
 
 /// Every connection, or an error where one might be missed.
@@ -49,12 +38,16 @@ pub fn leftovers(env: &Environment, stores: &[PathBuf]) -> Vec<Leftover> {
     let stores: BTreeSet<_> = stores.iter().filter(|root| Store::exists(root)).collect();
     // A history that cannot be read may hold chats, and removing it then says what is wrong.
     let has_chats = |root: &&PathBuf| {
-        let latest = |store: Store| Ok(store.search_sessions(&SessionQuery::default())?);
-        !stores::open(env, root)
+        let latest = |store: Store| store.search_sessions(&SessionQuery::default());
+        !memories::open(env, root)
             .and_then(latest)
             .is_ok_and(|chats| chats.is_empty())
     };
-    let logs = activity::files(env).into_iter();
+    let listed = |kind| {
+        OwnFile::left_over_as(kind)
+            .map(|file| file.path(env))
+            .collect()
+    };
     let kinds = [
         (
             LeftoverKind::ConfigCopies,
@@ -68,14 +61,18 @@ pub fn leftovers(env: &Environment, stores: &[PathBuf]) -> Vec<Leftover> {
         ),
         (
             LeftoverKind::Activity,
-            "The log of which memories each chat was given.",
-            logs.chain([chat::records_folder(env), calls::path(env)])
-                .collect(),
+            "The log of which memories each chat was given, and of what ran in the background.",
+            listed(LeftoverKind::Activity),
+        ),
+        (
+            LeftoverKind::Drafts,
+            "Memories that you typed in this app and did not save.",
+            listed(LeftoverKind::Drafts),
         ),
         (
             LeftoverKind::HttpKey,
             "The key of memhtml's local server.",
-            vec![http_key::path(env)],
+            listed(LeftoverKind::HttpKey),
         ),
         (
             LeftoverKind::Model,
@@ -103,7 +100,7 @@ pub fn leftovers(env: &Environment, stores: &[PathBuf]) -> Vec<Leftover> {
 pub fn remove_leftovers(env: &Environment, stores: &[PathBuf]) -> Result<()> {
     if let Some(status) = everything(env)?.first() {
         let message = format!("{} is still connected, and needs these files.", status.name);
-        return Err(Error::new(Code::Storage, message).hint("Disconnect every tool first."));
+        return Err(Error::new(ErrorKind::Storage, message).hint("Disconnect every tool first."));
     }
     // One that cannot be removed must not keep the others.
     let results: Vec<_> = leftovers(env, stores)
@@ -119,18 +116,10 @@ fn remove(env: &Environment, Leftover { kind, paths, .. }: &Leftover) -> Result<
         LeftoverKind::Program => memhtml_install::remove_program_copy(env),
         LeftoverKind::ChatHistory => {
             for root in paths {
-                stores::open(env, root)?.clear_history()?;
+                memories::open(env, root)?.clear_history()?;
             }
         }
-        LeftoverKind::Activity | LeftoverKind::HttpKey | LeftoverKind::Model => {
-            for path in paths {
-                let removed = match path.is_dir() {
-                    true => fs::remove_dir_all(path),
-                    false => fs::remove_file(path),
-                };
-                removed.map_err(|error| Problem::io("remove", path, &error))?;
-            }
-        }
+        _ => paths.iter().try_for_each(|path| disk::remove_any(path))?,
     }
     Ok(())
 }

@@ -6,12 +6,11 @@ mod review;
 
 use std::path::Path;
 
-use memhtml_install::{
-    Choices, Consent, Environment, Outcome, Plan, Request, State, Status, http_key,
-};
+use memhtml_base::{Environment, Error, ErrorKind, Result};
+use memhtml_install::{Choices, Consent, Outcome, Plan, Request, State, Status, http_key};
 use memhtml_store::Store;
 
-use crate::{Code, Error, Result, calls, stores};
+use crate::{calls, memories};
 
 pub use ask::{Answer, ask, without_secrets};
 pub use review::{Reviewed, Reviews};
@@ -28,7 +27,7 @@ pub fn run(env: &Environment, requests: &[Request]) -> Result<(Plan, Vec<Outcome
         return Ok(Default::default());
     }
     prepare(env, requests)?;
-    let (plan, outcomes) = memhtml_install::run(env, requests, &stores::create)?;
+    let (plan, outcomes) = memhtml_install::run(env, requests, &memories::create)?;
     calls::forget_changed(env, &outcomes);
     Ok((plan, outcomes))
 }
@@ -39,7 +38,7 @@ pub fn apply(
     plan: &Plan,
     progress: &mut dyn FnMut(&Outcome),
 ) -> Result<Vec<Outcome>> {
-    let outcomes = memhtml_install::apply(env, plan, &stores::create, progress)?;
+    let outcomes = memhtml_install::apply(env, plan, &memories::create, progress)?;
     calls::forget_changed(env, &outcomes);
     Ok(outcomes)
 }
@@ -57,7 +56,7 @@ pub fn repair_request(
             "{} is not connected, so there is nothing to repair.",
             status.name
         );
-        return Err(Error::new(Code::PathNotFound, message));
+        return Err(Error::new(ErrorKind::NotFound, message));
     }
     let mut choices = status.choices.unwrap_or_else(|| Choices::new(store));
     if was_named || !Store::exists(&choices.store) {
@@ -66,7 +65,7 @@ pub fn repair_request(
                 "The memory folder is no longer at {}.",
                 choices.store.display()
             );
-            return Err(Error::new(Code::PathNotFound, message)
+            return Err(Error::new(ErrorKind::NotFound, message)
                 .terminal_hint("Say where it is now, or where to create one, with --repo DIR."));
         }
         choices.store = store.into();
@@ -88,7 +87,7 @@ fn choices(requests: &[Request]) -> impl Iterator<Item = &Choices> {
 fn check(requests: &[Request]) -> Result<()> {
     let stores = choices(requests).map(|choices| &choices.store);
     let mut new = stores.filter(|store| !Store::exists(store));
-    Ok(new.try_for_each(|store| Store::check_place(store))?)
+    new.try_for_each(|store| Store::check_place(store))
 }
 
 /// A plan that will be applied must hold the real HTTP key, so that is made first.

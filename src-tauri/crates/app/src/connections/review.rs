@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use memhtml_install::{
-    Action, Environment, Outcome, Plan, Problem, ProblemKind, Request, Review, Settings,
-};
+use memhtml_base::{Environment, Result};
+use memhtml_install::{Action, Outcome, Plan, Problem, ProblemKind, Request, Review, Settings};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{Result, history};
+use crate::history;
 
 /// A value for `Settings::store`.
 #[derive(Clone)]
@@ -205,7 +204,7 @@ mod tests {
         let latest = reviews.review(env, &requests, None).unwrap().number;
         let mut refusal = |number| {
             let error = reviews.apply(env, number, &mut |_| {}).err();
-            error.map(|error| error.into_problem().kind)
+            error.map(|error| Problem::from(error).kind)
         };
 
         assert_eq!(refusal(earlier), Some(ProblemKind::Changed));

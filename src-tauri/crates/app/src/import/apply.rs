@@ -3,15 +3,15 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
+use memhtml_base::{Environment, Error, ErrorKind, Progress, Result, Stage, Watch};
 use memhtml_import::MAX_FACT_BYTES;
-use memhtml_install::Environment;
 use memhtml_store::{Destination, Imported, Incoming, Text};
 use serde::Deserialize;
 use ts_rs::TS;
 
 use super::merge::redacted;
-use super::{FactKind, ImportProgress, ImportStage, Plan, Watch, cancelled};
-use crate::{Code, Error, Result, projects, stores};
+use super::{FactKind, Plan, cancelled};
+use crate::{memories, projects};
 
 /// Facts are named by their places in the plan.
 #[derive(Debug, Clone, Default, Deserialize, TS)]
@@ -65,13 +65,13 @@ impl Plan {
         let total = facts.len();
         let proceed = |done| {
             let stage = if done < total {
-                ImportStage::Preparing
+                Stage::Preparing
             } else {
-                ImportStage::Saving
+                Stage::Saving
             };
-            watch(ImportProgress { stage, done, total })
+            watch(Progress { stage, done, total })
         };
-        stores::open_or_create(env, &self.store)?;
+        memories::open_or_create(env, &self.store)?;
         let store = projects::as_person(env, &self.store)?;
         let imported = store.import(&facts, &declined, &self.known_marks, &proceed)?;
         Ok(Applied {
@@ -86,7 +86,7 @@ impl Plan {
 
     fn edited(&self, fact: &Incoming, was: &str, edit: &FactEdit) -> Result<Incoming> {
         let invalid =
-            |why: String| Error::new(Code::InvalidMemory, format!("Nothing was imported: {why}."));
+            |why: String| Error::new(ErrorKind::Invalid, format!("Nothing was imported: {why}."));
         if edit.text.trim().is_empty() || edit.text.len() > MAX_FACT_BYTES {
             let limit = MAX_FACT_BYTES >> 10;
             return Err(invalid(format!(
@@ -129,6 +129,6 @@ impl Applied {
         if self.commit_sha().is_none() {
             return Ok(0);
         }
-        Ok(stores::open(env, &self.store)?.undo_import(&self.imported)?)
+        memories::open(env, &self.store)?.undo_import(&self.imported)
     }
 }

@@ -11,9 +11,9 @@ use std::path::PathBuf;
 pub use apply::{Applied, FactEdit, ImportChoice};
 pub use memhtml_import::{MAX_FILE_BYTES, SOURCES, Source};
 pub use plan::Plan;
-pub use shown::{FactKind, ImportPlan, ImportProgress, ImportStage, PlannedFact};
+pub use shown::{FactKind, ImportPlan, PlannedFact};
 
-use crate::{Code, Error};
+use memhtml_base::{Error, ErrorKind};
 
 pub enum Wanted {
     /// Every source that has a usual place.
@@ -25,12 +25,9 @@ pub enum Wanted {
     Pasted(Vec<u8>),
 }
 
-/// Told how far the work is. It stops, with nothing written, once this says no.
-pub type Watch<'a> = &'a dyn Fn(ImportProgress) -> bool;
-
 fn cancelled() -> Error {
     Error::new(
-        Code::Unknown,
+        ErrorKind::Cancelled,
         "The import was cancelled, and nothing was added.",
     )
 }

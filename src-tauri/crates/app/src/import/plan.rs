@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use memhtml_base::{Environment, Progress, Result, Stage, Watch, paths};
 use memhtml_import::{Fact, Found, Loader, Place, SOURCES, Source};
-use memhtml_install::{Environment, Settings, paths};
+use memhtml_install::Settings;
 use memhtml_secrets::REDACTED;
 use memhtml_store::{
     Destination, Draft, ImportPreview, Incoming, LoadedBy, Located, Novelty, Store, Text,
@@ -12,8 +13,8 @@ use memhtml_store::{
 
 use super::merge::{self, Candidate, redacted};
 use super::shown::{FactKind, PlannedProject, PlannedSource, UnreadFile};
-use super::{ImportPlan, ImportProgress, ImportStage, PlannedFact, Wanted, Watch, cancelled};
-use crate::{Result, projects, stores};
+use super::{ImportPlan, PlannedFact, Wanted, cancelled};
+use crate::{memories, projects};
 
 pub struct Plan {
     pub shown: ImportPlan,
@@ -29,7 +30,7 @@ impl Plan {
     pub fn new(env: &Environment, store: &Path, wanted: &Wanted, watch: Watch) -> Result<Self> {
         let settings = Settings::load(env)?;
         let stored = match Store::exists(store) {
-            true => stores::open(env, store)?.projects()?,
+            true => memories::open(env, store)?.projects()?,
             false => Vec::new(),
         };
         let connected = settings.projects.iter().map(|project| project.path.clone());
@@ -118,8 +119,8 @@ impl Plan {
         watch: Watch,
     ) -> Result<()> {
         let incoming: Vec<_> = all.iter().map(|one| incoming(env, one)).collect();
-        let (stage, total) = (ImportStage::Comparing, all.len());
-        let proceed = |done| watch(ImportProgress { stage, done, total });
+        let (stage, total) = (Stage::Comparing, all.len());
+        let proceed = |done| watch(Progress { stage, done, total });
         let novelty = preview.novelty(&incoming, &proceed)?;
         let novelty = novelty.filter(|_| proceed(total)).ok_or_else(cancelled)?;
         for ((one, incoming), novelty) in all.into_iter().zip(incoming).zip(novelty) {
@@ -170,9 +171,9 @@ impl Plan {
 }
 
 fn read(env: &Environment, wanted: &Wanted, projects: &[PathBuf], watch: Watch) -> Found {
-    let stage = ImportStage::Reading;
+    let stage = Stage::Reading;
     let keep_going = |done| {
-        watch(ImportProgress {
+        watch(Progress {
             stage,
             done,
             total: 0,

@@ -71,24 +71,6 @@ pub enum FactKind {
     Episodic,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, TS)]
-pub struct ImportProgress {
-    pub stage: ImportStage,
-    pub done: usize,
-    /// 0 while it is not known.
-    pub total: usize,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
-#[serde(rename_all = "lowercase")]
-pub enum ImportStage {
-    Reading,
-    Comparing,
-    Preparing,
-    /// The commit, which cannot be stopped.
-    Saving,
-}
-
 impl From<Kind> for FactKind {
     fn from(kind: Kind) -> Self {
         match kind {

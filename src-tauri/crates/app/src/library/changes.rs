@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use memhtml_install::Environment;
+use memhtml_base::{Environment, Error, ErrorKind, Result};
 use memhtml_store::{self as store, Draft, Edit, Edited, Reworked, Store, Text};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::open;
 use super::typed::{Applies, Typed};
-use crate::{Code, Error, Result, projects, stores};
+use crate::{memories, projects};
 
 #[derive(Debug, Deserialize, TS)]
 #[serde(tag = "do", rename_all = "kebab-case")]
@@ -45,7 +45,7 @@ pub fn change(
     allow_secret: bool,
 ) -> Result<Changed> {
     if matches!(change, MemoryChange::Add { .. }) {
-        stores::open_or_create(env, root)?;
+        memories::open_or_create(env, root)?;
     }
     let store = open(env, root)?.allowing_secrets(allow_secret);
     Ok(match change {
@@ -82,13 +82,13 @@ pub fn change(
 
 /// The workspace of the project at `folder`, which becomes one if it was not.
 pub fn begin_project(env: &Environment, root: &Path, folder: &Path) -> Result<String> {
-    stores::open_or_create(env, root)?;
-    Ok(projects::as_person(env, root)?.begin_project(folder)?)
+    memories::open_or_create(env, root)?;
+    projects::as_person(env, root)?.begin_project(folder)
 }
 
 fn add(store: &Store, typed: Typed) -> Result<Changed> {
     if typed.text.trim().is_empty() {
-        return Err(Error::new(Code::InvalidMemory, "A memory needs some text."));
+        return Err(Error::new(ErrorKind::Invalid, "A memory needs some text."));
     }
     let applies = store::Applies::from(typed.applies);
     let title = match typed.title.trim() {

@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use memhtml_install::Environment;
+use memhtml_base::{Environment, Result};
 use memhtml_store::{Card, HookOptions, Scope, Shelf, Store};
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::open;
-use crate::Result;
 
 const CLOSEST: usize = 20;
 
@@ -134,9 +133,9 @@ pub fn resembling(
     if !Store::exists(root) {
         return Ok(Vec::new());
     }
-    Ok(open(env, root)?.resembling(text, workspace)?)
+    open(env, root)?.resembling(text, workspace)
 }
 
 pub fn duplicates(env: &Environment, root: &Path) -> Result<Vec<Vec<String>>> {
-    Ok(open(env, root)?.likely_duplicates()?)
+    open(env, root)?.likely_duplicates()
 }

@@ -9,7 +9,7 @@ mod typed;
 
 use std::path::Path;
 
-use memhtml_install::Environment;
+use memhtml_base::Environment;
 use memhtml_store::{Caller, Store};
 
 pub use changes::{Changed, MemoryChange, begin_project, change};
@@ -18,13 +18,15 @@ pub use reading::{MemoryText, MemoryVersion, read, versions};
 pub use trial::{Explained, explain};
 pub use typed::{Applies, Typed};
 
-use crate::{Result, stores};
+use memhtml_base::Result;
+
+use crate::memories;
 
 /// The author of what is written in the window.
 const USER: &str = "user";
 
 fn open(env: &Environment, root: &Path) -> Result<Store> {
-    Ok(stores::open(env, root)?.with_caller(Caller {
+    Ok(memories::open(env, root)?.with_caller(Caller {
         tool: Some(USER.into()),
         ..Caller::default()
     }))

@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use memhtml_install::Environment;
+use memhtml_base::{Environment, Result};
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::open;
-use crate::Result;
 
 #[derive(Debug, Serialize, TS)]
 pub struct MemoryText {
@@ -34,7 +33,7 @@ pub struct MemoryVersion {
 pub fn read(env: &Environment, root: &Path, path: &str) -> Result<MemoryText> {
     let store = open(env, root)?;
     let opened = match store.open_text(path) {
-        Err(gone) if gone.kind() == memhtml_store::ErrorKind::NotFound => {
+        Err(gone) if gone.kind() == memhtml_base::ErrorKind::NotFound => {
             let now = store.resolve(path).map_err(|_| gone)?;
             store.open_text(&now.path)?
         }

@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
-use memhtml_install::{Environment, Settings};
+use memhtml_base::{Environment, Result};
+use memhtml_install::Settings;
 use memhtml_store::{HookOptions, LeftOut};
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::activity::GivenMemory;
 use crate::chat::{self, Trial};
-use crate::{Result, projects, stores};
+use crate::{memories, projects};
 
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -39,7 +40,7 @@ pub fn explain(
     folder: Option<&Path>,
 ) -> Result<Explained> {
     let caller = projects::caller(env, &Settings::load(env)?, None, folder);
-    let store = stores::open(env, root)?.with_caller(caller);
+    let store = memories::open(env, root)?.with_caller(caller);
     let options = HookOptions::default();
     let start = store.recall_for_chat_start(&options)?.outcome.ok();
     let named = |memory: &memhtml_store::Injected| GivenMemory {

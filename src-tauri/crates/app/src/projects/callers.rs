@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use memhtml_base::{Environment, Result, paths};
+use memhtml_install::Settings;
 use memhtml_install::hosts::{self, ANY_HOST, HOST_VARIABLE, Host};
-use memhtml_install::{Environment, Settings, paths};
 use memhtml_store::{Caller, Reach, Store};
 
-use crate::{Result, stores};
+use crate::memories;
 
 /// A caller in `folder`, which is `host`'s chat if that is given.
 pub fn caller(
@@ -37,7 +38,7 @@ pub fn caller(
 /// them: they only say which folders without git are projects.
 pub fn as_person(env: &Environment, root: &Path) -> Result<Store> {
     let (settings, _) = Settings::load_or_salvage(env);
-    Ok(stores::open(env, root)?.with_caller(caller(env, &settings, None, Some(&env.cwd))))
+    Ok(memories::open(env, root)?.with_caller(caller(env, &settings, None, Some(&env.cwd))))
 }
 
 /// A client of the MCP server.
@@ -75,7 +76,7 @@ impl Agent {
         let folder = in_roots
             .or(self.roots.first().map(PathBuf::as_path))
             .or(cwd);
-        Ok(stores::open(env, root)?.with_caller(Caller {
+        Ok(memories::open(env, root)?.with_caller(Caller {
             tool: id.map(String::from).or_else(|| self.client.clone()),
             reach: if id.is_some() {
                 Reach::Project

@@ -4,7 +4,8 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use memhtml_install::{Environment, Mode, Settings, paths};
+use memhtml_base::{Environment, paths};
+use memhtml_install::{Mode, Settings};
 use memhtml_store::Checkout;
 
 pub struct Here<'a> {

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use memhtml_install::{Environment, Settings};
+use memhtml_base::{Environment, Result};
+use memhtml_install::Settings;
 use memhtml_store::Store;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::callers::caller;
-use crate::{Result, stores};
+use crate::memories;
 
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -58,7 +59,7 @@ pub fn list(env: &Environment, root: &Path) -> Result<Vec<ProjectRow>> {
         return Ok(Vec::new());
     }
     let settings = Settings::load(env)?;
-    let store = stores::open(env, root)?.with_caller(caller(env, &settings, None, None));
+    let store = memories::open(env, root)?.with_caller(caller(env, &settings, None, None));
     let mut rows: Vec<_> = store
         .projects()?
         .into_iter()
@@ -77,13 +78,13 @@ pub fn list(env: &Environment, root: &Path) -> Result<Vec<ProjectRow>> {
 }
 
 pub fn change(env: &Environment, root: &Path, change: &ProjectChange) -> Result<()> {
-    let store = stores::open_or_create(env, root)?.with_caller(caller(
+    let store = memories::open_or_create(env, root)?.with_caller(caller(
         env,
         &Settings::load(env)?,
         None,
         None,
     ));
-    Ok(match change {
+    match change {
         ProjectChange::Assign { workspace, folder } => {
             store.assign_project(workspace, folder.as_deref())
         }
@@ -92,7 +93,7 @@ pub fn change(env: &Environment, root: &Path, change: &ProjectChange) -> Result<
         ProjectChange::KeepPrivate { folder, private } => {
             store.set_project_private(&store.begin_project(folder)?, *private)
         }
-    }?)
+    }
 }
 
 impl From<memhtml_store::Project> for ProjectRow {

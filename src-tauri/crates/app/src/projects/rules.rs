@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use memhtml_install::{Environment, Mode, Settings, UnsavedBecause};
+use memhtml_base::{Environment, Result};
+use memhtml_install::{Mode, Settings, UnsavedBecause};
 
 use super::here::Here;
-use crate::Result;
 
 /// Pauses or resumes the project at `root` in all its checkouts, or with `None` everywhere.
 pub fn set_paused(env: &Environment, root: Option<&Path>, paused: bool) -> Result<Settings> {

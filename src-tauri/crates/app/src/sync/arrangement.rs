@@ -1,14 +1,14 @@
 //! How this computer syncs each store. It is kept outside the store, so that nothing which arrives
 //! there can say where memories are sent.
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
-use memhtml_install::{Environment, durable, paths, versioned};
+use memhtml_base::digest::random_id;
+use memhtml_base::{Environment, OwnFile, Result, paths, versioned};
 use serde::{Deserialize, Serialize};
 
 use crate::connections::without_secrets;
-use crate::{Result, moving};
+use crate::moving;
 
 const FORMAT: u64 = 1;
 
@@ -49,7 +49,7 @@ struct All {
 }
 
 fn file(env: &Environment) -> PathBuf {
-    env.state_folder().join("sync.json")
+    OwnFile::Sync.path(env)
 }
 
 fn load(env: &Environment) -> Result<All> {
@@ -70,7 +70,7 @@ impl Arrangement {
                 ..one.clone()
             },
             None => Self {
-                id: format!("{:016x}", RandomState::new().hash_one(&store)),
+                id: random_id(8)?,
                 store,
                 route: None,
                 earlier: Vec::new(),
@@ -80,16 +80,10 @@ impl Arrangement {
     }
 
     pub fn save(&self, env: &Environment) -> Result<()> {
-        let path = file(env);
-        let _lock = durable::lock(&path.with_extension("lock"))?;
-        let mut all = load(env)?;
-        all.stores
-            .retain(|one| one.store != self.store && one.id != self.id);
-        all.stores.push(self.clone());
-        Ok(durable::write_private(
-            &path,
-            &versioned::encode(&path, FORMAT, &all)?,
-        )?)
+        versioned::update(&file(env), FORMAT, |All { stores }| {
+            stores.retain(|one| one.store != self.store && one.id != self.id);
+            stores.push(self.clone());
+        })
     }
 
     pub fn switch_to(&mut self, env: &Environment, route: Option<Route>) -> Result<()> {
@@ -116,7 +110,7 @@ mod tests {
             stores: vec![Arrangement::deserialize(entry).unwrap()],
         };
         let file = file(&home.env);
-        durable::write_private(&file, &versioned::encode(&file, 1, &all).unwrap()).unwrap();
+        versioned::save(&file, 1, &all).unwrap();
         let moved = moving::move_store(&home.env, &store, &home.at("elsewhere")).unwrap();
         let found = Arrangement::of(&home.env, &moved.to).unwrap();
         assert_eq!(

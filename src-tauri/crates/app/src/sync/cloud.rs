@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use memhtml_install::{Environment, paths};
+use memhtml_base::{Environment, paths};
 use serde::Serialize;
 use ts_rs::TS;
 

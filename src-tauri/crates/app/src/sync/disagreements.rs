@@ -1,10 +1,9 @@
 //! Asking the user which of two versions holds.
 
+use memhtml_base::Result;
 use memhtml_store::Store;
 use serde::Serialize;
 use ts_rs::TS;
-
-use crate::Result;
 
 const SHOWN: usize = 100;
 

@@ -11,6 +11,6 @@ pub use arrangement::Route;
 pub use cloud::{Cloud, cloud_around};
 pub use disagreements::{Stance, disagreements};
 pub use move_out::{MoveOut, move_out, plan_move_out};
-pub(crate) use running::unattended;
-pub use running::{Leave, now, soon, start, stop};
+pub use running::{Leave, now, start, stop};
+pub(crate) use running::{is_automatic, unattended};
 pub use status::{READABLE, SyncComputer, SyncOffer, SyncStatus, offer, status};

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use memhtml_install::{Environment, paths};
+use memhtml_base::{Environment, Error, ErrorKind, Result, paths};
 use memhtml_store::Store;
 use serde::Serialize;
 use ts_rs::TS;
@@ -11,7 +11,7 @@ use super::arrangement::{Arrangement, Route};
 use super::cloud::cloud_around;
 use super::running::{Leave, now};
 use super::status::{SyncOffer, offer};
-use crate::{Code, Error, Result, moving, stores};
+use crate::{memories, moving};
 
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -27,7 +27,7 @@ pub struct MoveOut {
 
 /// Changes nothing.
 pub fn plan_move_out(env: &Environment, root: &Path) -> Result<MoveOut> {
-    let refuse = |why: String| Error::new(Code::Storage, why);
+    let refuse = |why: String| Error::new(ErrorKind::Storage, why);
     let cloud = cloud_around(env, root);
     let cloud =
         cloud.ok_or_else(|| refuse(format!("{} is in no cloud folder.", root.display())))?;
@@ -78,11 +78,11 @@ pub fn move_out(env: &Environment, root: &Path, reviewed: &Path) -> Result<Optio
             "{} has been taken since you were asked.",
             reviewed.display()
         );
-        return Err(Error::new(Code::WriteConflict, message).hint("Close this, and start again."));
+        return Err(Error::new(ErrorKind::Conflict, message).hint("Close this, and start again."));
     }
     let left_behind = match is_there {
         true => moving::move_store(env, root, &to)?.left_behind,
-        false => stores::open_or_create(env, &to).map(|_| None)?,
+        false => memories::open_or_create(env, &to).map(|_| None)?,
     };
     if let Some(offer) = offer {
         Arrangement::of(env, &to)?.switch_to(env, Some(Route::Folder(offer.folder)))?;

@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::process::Command;
 
-use memhtml_install::Environment;
-use memhtml_store::{Carrier, ErrorKind, Store, Synced};
+use memhtml_base::{Environment, Error, ErrorKind, Result};
+use memhtml_store::{Carrier, Store, Synced};
 
 use super::arrangement::{Arrangement, Route};
 use super::status::offer;
-use crate::job::Job;
-use crate::{Code, Error, Result, stores};
+use crate::jobs::Job;
+use crate::memories;
 
 /// What a run may do that nobody would expect of one in the background.
 #[derive(Clone, Copy, Default)]
@@ -38,7 +38,7 @@ pub fn start(env: &Environment, root: &Path, route: Route, leave: Leave) -> Resu
         }
         remote => remote,
     };
-    let store = stores::open_or_create(env, root)?;
+    let store = memories::open_or_create(env, root)?;
     let mut arrangement = Arrangement::of(env, root)?;
     // The id is saved before any file bears it.
     arrangement.save(env)?;
@@ -56,19 +56,19 @@ pub fn start(env: &Environment, root: &Path, route: Route, leave: Leave) -> Resu
 
 pub fn stop(env: &Environment, root: &Path) -> Result<()> {
     Arrangement::of(env, root)?.switch_to(env, None)?;
-    Ok(Job::Sync.note(env, root, None)?)
+    Job::Sync.note(env, root, None)
 }
 
 pub fn now(env: &Environment, root: &Path, leave: Leave) -> Result<Synced> {
     let Some((route, id)) = arranged(env, root)? else {
         return Err(Error::new(
-            Code::MissingArgument,
+            ErrorKind::MissingArgument,
             "This memory folder is not set up to sync.",
         )
         .terminal_hint("memhtml sync --folder DIR")
         .terminal_hint("memhtml sync --remote URL"));
     };
-    let synced = run(env, &stores::open(env, root)?, &route, &id, leave);
+    let synced = run(env, &memories::open(env, root)?, &route, &id, leave);
     noted(env, root, synced.and_then(conclude))
 }
 
@@ -77,18 +77,14 @@ pub(crate) fn unattended(env: &Environment, store: &Store) -> Result<()> {
     let Some((route, id)) = arranged(env, store.root())? else {
         return Ok(());
     };
-    let synced =
-        store.sync_unless_queued(carrier(&route, &id, &computer_name(env), Leave::default()))?;
-    synced.map_or(Ok(()), |synced| conclude(synced).map(drop))
+    conclude(run(env, store, &route, &id, Leave::default())?).map(drop)
 }
 
-/// Starts a sync in the background, if this store syncs.
-pub fn soon(env: &Environment, root: &Path) {
+/// Whether this store syncs in the background.
+pub(crate) fn is_automatic(env: &Environment, root: &Path) -> bool {
     // If the arrangement cannot be read, the job meets that too and keeps the cause.
     let is_off = || Arrangement::of(env, root).is_ok_and(|arrangement| arrangement.route.is_none());
-    if env.var("MEMHTML_SYNC") != Some("manual") && !is_off() {
-        Job::Sync.start(env, root);
-    }
+    env.var("MEMHTML_SYNC") != Some("manual") && !is_off()
 }
 
 /// The route and this computer's id, if this store syncs.
@@ -105,7 +101,7 @@ fn run(env: &Environment, store: &Store, route: &Route, id: &str, leave: Leave) 
     if leave.to_commit_hand_edits {
         store.commit_hand_edits()?;
     }
-    Ok(store.sync(carrier(route, id, &computer_name(env), leave))?)
+    store.sync(carrier(route, id, &computer_name(env), leave))
 }
 
 fn carrier<'a>(
@@ -145,13 +141,7 @@ fn computer_name(env: &Environment) -> impl Fn() -> String {
 
 /// Fails with all that was refused.
 fn conclude(mut synced: Synced) -> Result<Synced> {
-    let problems = synced.problems.drain(..).map(Error::from);
-    let joined = problems.reduce(|mut all, next| {
-        all.message = format!("{} {}", all.message, next.message);
-        all.hints.extend(next.hints);
-        all.hints.dedup();
-        all
-    });
+    let joined = synced.problems.drain(..).reduce(Error::and);
     joined.map_or(Ok(synced), Err)
 }
 

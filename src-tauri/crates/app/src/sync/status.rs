@@ -2,15 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use memhtml_install::{Environment, paths};
+use memhtml_base::{Environment, Error, ErrorKind, Result, paths};
 use memhtml_store::SYNC_FOLDER;
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::arrangement::{Arrangement, Route};
 use super::cloud::{Cloud, cloud_around};
-use crate::job::Job;
-use crate::{Code, Error, Result};
+use crate::jobs::Job;
 
 pub const READABLE: &str = "Every memory can be read there, unencrypted: those of private projects, \
     forgotten ones and earlier versions too. Whoever can write there can add text to your chats, \
@@ -53,15 +52,12 @@ pub fn status(env: &Environment, root: &Path) -> Result<SyncStatus> {
     let Arrangement {
         id, route, earlier, ..
     } = Arrangement::of(env, root)?;
-    let failure = Job::Sync
-        .failure(env)?
-        .filter(|failure| route.is_some() && failure.store == root);
+    let mut failure = Job::Sync.failure(env, root)?.filter(|_| route.is_some());
     let (folder, remote) = match route {
         Some(Route::Folder(folder)) => (Some(folder), None),
         Some(remote) => (None, Some(remote.shown(env))),
         None => (None, None),
     };
-    let mut failure = failure.map(|failure| failure.cause);
     let computers = folder
         .as_deref()
         .map_or(Ok(Vec::new()), |folder| computers(folder, &id));
@@ -99,7 +95,7 @@ pub fn offer(env: &Environment, root: &Path, picked: &Path) -> Result<SyncOffer>
     let folder = ours.and_then(Path::parent).unwrap_or(&picked).to_owned();
     let refuse = |why: &str| {
         let message = format!("{} cannot carry the memories: {why}.", folder.display());
-        Err(Error::new(Code::Storage, message)
+        Err(Error::new(ErrorKind::Storage, message)
             .hint("Choose a folder that your computers share, such as one in Dropbox."))
     };
     if !folder.is_dir() {

@@ -3,14 +3,13 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use memhtml_base::paths;
 use memhtml_edit::MAX_BYTES;
 
-use crate::computer::problem::{Problem, ProblemKind};
-use crate::computer::{busy, paths};
+use crate::computer::problem::Problem;
 
 /// A file's bytes; `None` when there is no file.
 pub type Content = Option<Arc<Vec<u8>>>;
@@ -77,36 +76,6 @@ impl Disk {
     }
 }
 
-/// Reads a regular file of a sane size. A pipe or a device would block for ever.
 pub(crate) fn read(path: &Path) -> Result<Option<Vec<u8>>, Problem> {
-    let failed = |error: io::Error| Problem::io("read", path, &error);
-    let metadata = match fs::metadata(path) {
-        Ok(metadata) => metadata,
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-        Err(error) => return Err(failed(error)),
-    };
-    if !metadata.is_file() {
-        let what = if metadata.is_dir() {
-            "is a folder, where a file should be."
-        } else {
-            "is not an ordinary file."
-        };
-        return Err(Problem::with_file(
-            ProblemKind::Broken,
-            path,
-            what,
-            "Move it out of the way.",
-        ));
-    }
-    if metadata.len() > MAX_BYTES as u64 {
-        let what = format!("is larger than the limit of {} MB.", MAX_BYTES >> 20);
-        return Err(Problem::with_file(
-            ProblemKind::Broken,
-            path,
-            &what,
-            "Make the file smaller.",
-        ));
-    }
-    let bytes = busy::open("read", path, || fs::read(path))?;
-    Ok(Some(bytes))
+    Ok(memhtml_base::disk::read_within(path, MAX_BYTES)?)
 }

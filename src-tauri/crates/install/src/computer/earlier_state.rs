@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
-use crate::computer::environment::Environment;
+use memhtml_base::Environment;
 
 /// Moves the journals, backups, activity, chat records and HTTP key to today's state folder.
 /// What cannot be moved now stays whole where it is, and the next run tries again.
@@ -54,7 +54,7 @@ fn move_entry(from: &Path, to: &Path) -> io::Result<()> {
     let has_ending = |ending| from.extension().is_some_and(|found| found == ending);
     if is_free {
         // The two folders are on different drives.
-        let staged = crate::computer::durable::sibling(to);
+        let staged = memhtml_base::durable::sibling(to);
         fs::copy(from, &staged)?;
         fs::rename(staged, to)?;
     } else if has_ending("jsonl") {
@@ -68,8 +68,9 @@ fn move_entry(from: &Path, to: &Path) -> io::Result<()> {
 
 #[cfg(test)]
 mod tests {
+    use memhtml_base::Os;
+
     use super::*;
-    use crate::computer::environment::Os;
 
     fn put(folder: &Path, files: &[(&str, &str)]) {
         for (name, text) in files {

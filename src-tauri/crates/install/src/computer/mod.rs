@@ -1,14 +1,9 @@
-//! The computer that we run on: its environment, its disk, and our own files there.
+//! The computer that we run on: its disk, its programs and shells, and our settings.
 
-pub(crate) mod busy;
 pub(crate) mod child;
-pub(crate) mod digest;
 pub(crate) mod disk;
-pub mod durable;
 pub(crate) mod earlier_state;
-pub(crate) mod environment;
 pub(crate) mod lists;
-pub mod paths;
 pub(crate) mod privacy;
 pub(crate) mod problem;
 pub(crate) mod program;
@@ -17,5 +12,4 @@ pub(crate) mod registry;
 pub(crate) mod settings;
 pub(crate) mod shells;
 pub(crate) mod user_path;
-pub mod versioned;
 pub(crate) mod ways;

@@ -1,8 +1,10 @@
-//! Why something cannot be done. The window, `--json` and the terminal all show the same value.
+//! An error as a plan lists it and the window shows it: with its file, its place there, and the
+//! ways past it. It converts to and from `Error` without loss.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
+use memhtml_base::{Error, ErrorKind};
 use memhtml_edit::{Diff, EditError, Position};
 use serde::Serialize;
 use ts_rs::TS;
@@ -86,20 +88,7 @@ impl Problem {
     }
 
     pub fn io(verb: &str, path: &Path, error: &io::Error) -> Self {
-        let hint = match error.kind() {
-            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
-                "Free some disk space, then try again."
-            }
-            io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
-                "Check the permissions of the file and its folder, then try again."
-            }
-            _ => "Check the file and its folder, then try again.",
-        };
-        let message = format!("Could not {verb} {}: {}.", path.display(), cause(error));
-        Self {
-            path: Some(path.into()),
-            ..Self::new(ProblemKind::Io, message, hint)
-        }
+        Error::io(verb, path, error).into()
     }
 
     pub fn broken(path: &Path, error: EditError) -> Self {
@@ -116,16 +105,6 @@ impl Problem {
         }
     }
 
-    pub fn newer_format(path: &Path, found: u64) -> Self {
-        let what = format!("is in format {found}, from a newer version of memhtml.");
-        Self::with_file(
-            ProblemKind::NewerFormat,
-            path,
-            &what,
-            "Update memhtml. The file was left as it is.",
-        )
-    }
-
     pub(crate) fn changed(path: &Path) -> Self {
         let what = "changed after the review, so nothing was written.";
         Self::with_file(
@@ -137,12 +116,40 @@ impl Problem {
     }
 }
 
-/// The system's own words, without the number that Rust adds.
-pub(crate) fn cause(error: &io::Error) -> String {
-    let text = error.to_string();
-    text.split(" (os error")
-        .next()
-        .unwrap_or_default()
-        .trim_end_matches('.')
-        .into()
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        let hint = error.plain_hints().collect::<Vec<_>>().join(" ");
+        let kind = match error.kind() {
+            ErrorKind::Damaged => ProblemKind::Broken,
+            ErrorKind::NewerFormat => ProblemKind::NewerFormat,
+            _ => ProblemKind::Io,
+        };
+        let known = error.details().cloned().unwrap_or_else(|| Self {
+            path: error.file().map(Into::into),
+            ..Self::new(kind, "", "")
+        });
+        Self {
+            message: error.message,
+            hint,
+            ..known
+        }
+    }
+}
+
+impl From<Problem> for Error {
+    #[track_caller]
+    fn from(problem: Problem) -> Self {
+        let kind = match problem.kind {
+            ProblemKind::Modified | ProblemKind::Unclaimed => ErrorKind::IntegrationModified,
+            ProblemKind::Unsupported => ErrorKind::InvalidFlag,
+            ProblemKind::Broken | ProblemKind::BadReceipt => ErrorKind::Damaged,
+            ProblemKind::NewerFormat => ErrorKind::NewerFormat,
+            _ => ErrorKind::Storage,
+        };
+        let mut error = Self::new(kind, &problem.message).hint(&problem.hint);
+        if problem.ways.contains(Way::MendSettings) {
+            error = error.terminal_hint("memhtml settings --mend");
+        }
+        error.with_details(problem)
+    }
 }

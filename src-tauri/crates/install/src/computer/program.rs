@@ -6,13 +6,12 @@ use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use memhtml_base::durable::{self, Access, Staged};
+use memhtml_base::{Environment, Os, paths, program_file};
 use semver::Version;
 
 use crate::VERSION;
 use crate::computer::child::Running;
-use crate::computer::durable::{self, Access, Staged};
-use crate::computer::environment::{Environment, Os, program_file};
-use crate::computer::paths;
 use crate::computer::problem::{Problem, ProblemKind};
 
 /// A virus scanner may read the whole program before it lets it start.

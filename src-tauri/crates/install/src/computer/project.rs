@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::computer::environment::Environment;
-use crate::computer::paths;
+use memhtml_base::{Environment, paths};
+
 use crate::computer::problem::{Problem, ProblemKind};
 
 /// The top level of the repository that holds `folder`, or else the folder itself. It is found by looking for `.git`, not by

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::computer::environment::{Environment, Os};
+use memhtml_base::{Environment, Os};
 
 #[cfg_attr(windows, path = "registry/windows.rs")]
 #[cfg_attr(not(windows), path = "registry/elsewhere.rs")]

@@ -2,16 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use memhtml_base::{Environment, OwnFile, durable, lock, paths, versioned};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::computer::disk;
-use crate::computer::durable;
-use crate::computer::environment::Environment;
-use crate::computer::paths;
 use crate::computer::privacy::Privacy;
 use crate::computer::problem::{Problem, ProblemKind};
-use crate::computer::versioned;
 use crate::computer::ways::Way;
 
 const FORMAT: u64 = 1;
@@ -66,7 +63,7 @@ impl Settings {
     }
 
     pub fn load(env: &Environment) -> Result<Self, Problem> {
-        match versioned::load(&Self::path(env), FORMAT) {
+        match versioned::load(&Self::path(env), FORMAT).map_err(Problem::from) {
             Ok(settings) => Ok(settings.unwrap_or_default()),
             Err(problem) if problem.kind == ProblemKind::Broken && Self::path(env).is_file() => {
                 Err(Problem {
@@ -92,7 +89,7 @@ impl Settings {
     }
 
     fn copy_path(env: &Environment) -> PathBuf {
-        env.state_folder().join("settings-copy.json")
+        OwnFile::SettingsCopy.path(env)
     }
 
     /// Our copy, and every connected project that the damaged text still names.
@@ -131,14 +128,14 @@ impl Settings {
     }
 
     fn lock(env: &Environment) -> Result<std::fs::File, Problem> {
-        durable::lock(&env.state_folder().join("settings.lock"))
+        Ok(lock::wait(&OwnFile::SettingsLock.path(env))?)
     }
 
     fn save(&self, env: &Environment) -> Result<(), Problem> {
         let path = paths::real(&Self::path(env));
         let bytes = versioned::encode(&path, FORMAT, self)?;
         durable::write_private(&path, &bytes)?;
-        durable::write_private(&Self::copy_path(env), &bytes)
+        Ok(durable::write_private(&Self::copy_path(env), &bytes)?)
     }
 
     /// Reads, changes and saves under a lock. Writes nothing if nothing changed.

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::computer::environment::{Environment, Os};
+use memhtml_base::{Environment, Os};
+
 use crate::computer::{program, registry};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -3,15 +3,14 @@
 
 use std::path::{Path, PathBuf};
 
+use memhtml_base::{Environment, Os, OwnFile, durable, versioned};
 use serde::{Deserialize, Serialize};
 
 use crate::computer::disk::{self, Disk};
-use crate::computer::durable;
-use crate::computer::environment::{Environment, Os};
 use crate::computer::problem::Problem;
+use crate::computer::program;
 use crate::computer::registry::{self, expand, has_registry};
 use crate::computer::shells::{End, Shell};
-use crate::computer::{program, versioned};
 
 pub(crate) const FORMAT: u64 = 1;
 pub(crate) const REGISTRY_NAME: &str = r"HKEY_CURRENT_USER\Environment\Path";
@@ -40,13 +39,13 @@ pub(crate) struct Line {
 }
 
 pub(crate) fn record_path(env: &Environment) -> PathBuf {
-    env.state_folder().join("path.json")
+    OwnFile::PathAddition.path(env)
 }
 
 pub(crate) fn recorded(env: &Environment, disk: &Disk) -> Result<Option<Addition>, Problem> {
     let path = record_path(env);
     disk.read(&path)?
-        .map(|bytes| versioned::decode(&path, FORMAT, &bytes))
+        .map(|bytes| Ok(versioned::decode(&path, FORMAT, &bytes)?))
         .transpose()
 }
 
@@ -122,10 +121,7 @@ pub(crate) fn settle(env: &Environment) -> Result<(), Problem> {
     if !has_registry(env) {
         return Ok(());
     }
-    let (record, applied_path) = (
-        record_path(env),
-        env.state_folder().join("path-applied.json"),
-    );
+    let (record, applied_path) = (record_path(env), OwnFile::PathApplied.path(env));
     let (wanted, applied) = (disk::read(&record)?, disk::read(&applied_path)?);
     if wanted == applied {
         return Ok(());

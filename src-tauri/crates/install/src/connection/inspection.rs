@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use memhtml_base::paths;
+
 use crate::computer::lists::extend_unique;
-use crate::computer::paths;
 use crate::computer::problem::Problem;
 use crate::connection::receipt::{Claim, Kept};
 use crate::connection::resolved::Connection;

@@ -1,9 +1,9 @@
 //! Edits that the user chose to keep, so that they are not asked twice about the same one.
 
+use memhtml_base::digest::sha256;
 use memhtml_edit::same_meaning;
 use serde_json::{Map, Value};
 
-use crate::computer::digest::sha256;
 use crate::computer::problem::Problem;
 use crate::connection::receipt::Kept;
 use crate::connection::slot::Slot;

@@ -1,7 +1,8 @@
 //! What one connection was made with, from its receipt alone. Quick enough for a hook.
 
+use memhtml_base::Environment;
+
 use crate::computer::disk::Disk;
-use crate::computer::environment::Environment;
 use crate::computer::problem::Problem;
 use crate::connection::resolved::Connection;
 use crate::hosts::GUESTS;

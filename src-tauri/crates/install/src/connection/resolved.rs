@@ -3,15 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::computer::digest::sha256;
+use memhtml_base::digest::sha256;
+use memhtml_base::{Environment, paths};
+
 use crate::computer::disk::Disk;
-use crate::computer::environment::Environment;
 use crate::computer::lists::extend_unique;
-use crate::computer::paths;
 use crate::computer::problem::{Problem, ProblemKind};
-use crate::computer::program;
-use crate::computer::project;
 use crate::computer::settings::Settings;
+use crate::computer::{program, project};
 use crate::connection::receipt::{Claim, Kept, Receipt, node_install};
 pub(crate) use crate::host::presence::receipts_folder;
 use crate::hosts::{self, Host, Site};

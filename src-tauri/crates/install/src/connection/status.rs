@@ -2,14 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use memhtml_base::{Environment, paths};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::VERSION;
 use crate::computer::disk::Disk;
-use crate::computer::environment::Environment;
 use crate::computer::lists::extend_unique;
-use crate::computer::paths;
 use crate::computer::problem::Problem;
 use crate::computer::settings::Settings;
 use crate::connection::inspection::{Condition, Inspection};
@@ -17,9 +15,9 @@ use crate::connection::receipt::{Claim, Receipt};
 use crate::connection::resolved::{self, Connection};
 use crate::host::check::Fix;
 use crate::host::presence;
-use crate::is_store;
 use crate::pieces::artifact::{Piece, Role};
 use crate::request::{Choices, Target};
+use crate::{VERSION, is_store};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
-use crate::computer::child;
+use memhtml_base::Environment;
+
 use crate::computer::disk::Disk;
-use crate::computer::environment::Environment;
 use crate::computer::problem::{Problem, ProblemKind};
-use crate::computer::program;
+use crate::computer::{child, program};
 use crate::connection::resolved::Connection;
 use crate::request::Target;
 

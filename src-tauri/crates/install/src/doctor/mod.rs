@@ -6,13 +6,12 @@ mod probes;
 use std::path::{Path, PathBuf};
 
 pub use ask::{Printed, StatusCommand, status_command};
+use memhtml_base::Environment;
 pub use probes::DOCTOR_CLIENT;
 use probes::Prober;
 
 use crate::computer::disk::Disk;
-use crate::computer::environment::Environment;
 use crate::computer::lists::extend_unique;
-use crate::computer::problem;
 use crate::computer::problem::ProblemKind;
 use crate::computer::settings::Settings;
 use crate::connection::inspection::{Condition, Inspection};
@@ -284,7 +283,7 @@ fn trace_root_row(connection: &Connection, inspection: &Inspection) -> Option<Ch
             "trace-root",
             format!(
                 "Past chats cannot be read from {shown}: {}.",
-                problem::cause(&error)
+                memhtml_base::error::cause(&error)
             ),
         )
         .suggest(format!(

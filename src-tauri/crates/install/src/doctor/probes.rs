@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use memhtml_base::Os;
 use serde_json::{Value, json};
 
 use crate::VERSION;
 use crate::computer::child::{Finished, Running};
-use crate::computer::environment::Os;
-use crate::computer::problem;
 use crate::computer::{program, user_path};
 use crate::connection::inspection::{Condition, Inspection};
 use crate::connection::receipt::Receipt;
@@ -277,7 +276,7 @@ impl Prober<'_> {
                 format!(
                     "{} could not be started: {}.",
                     env.shorten(&program),
-                    problem::cause(&error)
+                    memhtml_base::error::cause(&error)
                 ),
             )
             .fixed_by(Fix::Repair)
@@ -296,7 +295,7 @@ impl Prober<'_> {
             folders.extend(user_path::in_new_terminal(env, self.connection.disk));
         }
         if let Some(project) = &self.connection.target.project {
-            folders.retain(|folder| !crate::computer::paths::real(folder).starts_with(project));
+            folders.retain(|folder| !memhtml_base::paths::real(folder).starts_with(project));
         }
         if env.os != Os::Windows {
             folders.extend(["/usr/local/bin", "/usr/bin", "/bin"].map(PathBuf::from));

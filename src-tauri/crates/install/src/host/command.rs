@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::path::Path;
 
+use memhtml_base::Os;
+
 use super::{HookEvent, Site};
-use crate::computer::environment::Os;
 use crate::computer::problem::{Problem, ProblemKind};
 
 /// Ends a command well where the program is missing, in `sh` and in both PowerShells.

@@ -2,13 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use memhtml_base::digest::random_id;
+use memhtml_base::{Environment, OwnFile, lock, versioned};
 use serde::{Deserialize, Serialize};
 
-use crate::computer::digest::sha256;
-use crate::computer::durable;
-use crate::computer::environment::Environment;
 use crate::computer::problem::{Problem, ProblemKind};
-use crate::computer::versioned;
 use crate::host::Site;
 use crate::pieces::artifact::{Artifact, Piece};
 
@@ -28,7 +26,7 @@ struct Stored {
 
 /// Beside our state rather than our settings, which people keep in a dotfiles repository.
 pub fn path(env: &Environment) -> PathBuf {
-    env.state_folder().join("http-key.json")
+    OwnFile::HttpKey.path(env)
 }
 
 /// The key in `MEMHTML_HTTP_KEY`, else the stored one, which is generated the first time.
@@ -37,17 +35,14 @@ pub fn ensure(env: &Environment) -> Result<String, Problem> {
         return Ok(key);
     }
     let path = path(env);
-    let _lock = durable::lock(&path.with_extension("lock"))?;
+    let _lock = lock::wait(&path.with_extension("lock"))?;
     if let Some(key) = current(env)? {
         return Ok(key);
     }
-    let mut random = [0; 32];
-    getrandom::fill(&mut random)
-        .map_err(|error| Problem::io("create", &path, &std::io::Error::other(error.to_string())))?;
     let stored = Stored {
-        key: sha256(random),
+        key: random_id(32)?,
     };
-    durable::write_private(&path, &versioned::encode(&path, FORMAT, &stored)?)?;
+    versioned::save(&path, FORMAT, &stored)?;
     Ok(stored.key)
 }
 

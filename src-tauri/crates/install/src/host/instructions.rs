@@ -5,10 +5,10 @@
 
 use std::path::{Path, PathBuf};
 
+use memhtml_base::paths;
 use memhtml_edit::block::{self, Markers};
 
 use super::{Host, Site, presence};
-use crate::computer::paths;
 use crate::host::text;
 use crate::pieces::artifact::{Artifact, Piece};
 

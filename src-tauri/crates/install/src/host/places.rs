@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use memhtml_base::Os;
+
 use super::site::Site;
-use crate::computer::environment::Os;
 
 /// A host's folder for this user.
 #[derive(Clone, Copy)]

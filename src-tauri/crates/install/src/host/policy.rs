@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use memhtml_base::Os;
 use memhtml_edit::Syntax;
 use serde_json::{Value, json};
 
 use super::check::Check;
 use super::site::Site;
 use super::switches::{self, Config, MCP_ENABLED, Row};
-use crate::computer::environment::Os;
 
 /// A folder that only an administrator writes. Its Windows name starts with the variable that places it.
 pub(crate) fn folder(site: &Site, linux: &str, macos: &str, windows: &str) -> PathBuf {

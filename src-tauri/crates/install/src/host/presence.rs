@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use memhtml_base::Environment;
+
 use super::site::Site;
-use crate::computer::environment::Environment;
 use crate::computer::settings::PROJECT_RECEIPTS;
 
 /// Skill installers fill the folder of every tool that they know, and Finder any that it shows.

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use memhtml_base::Environment;
 use serde_json::{Value, json};
 
 use super::check::Check;
 use super::dialect::{Dialect, HookEvent, Keeps};
 use crate::computer::disk::Disk;
-use crate::computer::environment::Environment;
 use crate::computer::problem::Problem;
 use crate::pieces::artifact::{Artifact, Piece};
 use crate::request::{Choices, Mode};
@@ -152,7 +152,7 @@ impl Site<'_> {
     pub fn path_variable(&self, name: &str) -> Option<PathBuf> {
         self.variables
             .get(name)
-            .map(|value| crate::computer::paths::real(&self.env.absolute(value)))
+            .map(|value| memhtml_base::paths::real(&self.env.absolute(value)))
     }
 
     /// The argument list of one of our hooks, starting with the program. `event` is our own name for it.

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use memhtml_base::Environment;
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::{all, codex, copilot, hermes, opencode};
 use crate::computer::disk::Disk;
-use crate::computer::environment::Environment;
 use crate::computer::problem::Problem;
 use crate::computer::program;
 use crate::host::spec::{Server, Spec, declared};

@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::PathBuf;
 
+use memhtml_base::Os;
 use memhtml_edit::Syntax;
 
-use crate::computer::environment::Os;
 use crate::computer::problem::{Problem, ProblemKind};
 use crate::host::Site;
 use crate::host::parts::STRICT;

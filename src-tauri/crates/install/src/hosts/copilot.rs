@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use memhtml_base::{Environment, paths};
 use memhtml_edit::{Quirk, Syntax};
 use serde_json::{Value, json};
 
-use crate::computer::environment::Environment;
-use crate::computer::paths;
 use crate::host::check::Check;
 use crate::host::dialect::{self, PASCAL_CASE_EVENTS, string};
 use crate::host::policy::{self, Hive};

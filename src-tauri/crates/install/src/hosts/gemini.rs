@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use memhtml_base::paths;
 use memhtml_edit::{Quirk, Syntax};
 use serde_json::{Value, json};
 
-use crate::computer::paths;
 use crate::host::check::Check;
 use crate::host::command::{self, ALWAYS_SUCCEED};
 use crate::host::dialect::{self, string};

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
+use memhtml_base::Os;
 use memhtml_edit::Syntax;
 use serde_json::{Value, json};
 
-use crate::computer::environment::Os;
 use crate::host::dialect::{self, string};
 use crate::host::spec::{At, Folder, Hooks, Off, Server, Spec, Switch};
 use crate::host::switches::Config;

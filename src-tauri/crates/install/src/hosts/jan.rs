@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
+use memhtml_base::Os;
 use memhtml_edit::Syntax;
 use serde_json::json;
 
-use crate::computer::environment::Os;
 use crate::host::parts::STRICT;
 use crate::host::spec::{At, Folder, Off, Server, Spec, Switch};
 use crate::host::switches::Config;

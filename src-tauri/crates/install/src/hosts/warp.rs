@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use memhtml_base::Os;
 use memhtml_edit::Syntax;
 
-use crate::computer::environment::Os;
 use crate::host::parts::{self, STRICT};
 use crate::host::spec::{At, Folder, Instructions, Loads, Server, Signs, Spec};
 use crate::host::switches::{self, Config};

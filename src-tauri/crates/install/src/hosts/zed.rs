@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use memhtml_base::Os;
 use serde_json::json;
 
-use crate::computer::environment::Os;
 use crate::host::spec::{At, Folder, Instructions, Loads, Off, Server, Spec, Switch};
 use crate::host::{Site, places, switches};
 

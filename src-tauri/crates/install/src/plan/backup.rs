@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
+use memhtml_base::{Environment, OwnFile, paths};
+
 use super::{Change, FileKind, TargetPlan, last_good, record};
 use crate::computer::disk::Disk;
-use crate::computer::environment::Environment;
-use crate::computer::paths;
 use crate::computer::problem::Problem;
 use crate::connection::resolved::Connection;
 
@@ -25,7 +25,7 @@ pub(crate) fn first_backup(
     disk: &Disk,
     change: &Change,
 ) -> Result<Option<Change>, Problem> {
-    let backup = last_good::location(env, last_good::FIRST_BACKUPS, &change.file.path);
+    let backup = last_good::location(env, OwnFile::FirstBackups, &change.file.path);
     (change.before.is_some() && !disk.has_file(&backup))
         .then(|| Change::new(disk, FileKind::Backup, &backup, change.before.clone()))
         .transpose()

@@ -3,17 +3,15 @@
 
 use std::path::{Path, PathBuf};
 
+use memhtml_base::digest::sha256;
+use memhtml_base::{Environment, ErrorKind, OwnFile, versioned};
 use serde::{Deserialize, Serialize};
 
 use super::{Change, FileKind, content};
-use crate::computer::digest::sha256;
 use crate::computer::disk::Disk;
-use crate::computer::environment::Environment;
-use crate::computer::problem::{Problem, ProblemKind};
-use crate::computer::versioned;
+use crate::computer::problem::Problem;
 
 const FORMAT: u64 = 1;
-pub(super) const FOLDER: &str = "baselines";
 
 #[derive(Serialize, Deserialize)]
 struct Baseline {
@@ -42,8 +40,8 @@ impl Earlier {
 }
 
 fn location(env: &Environment, file: &Path) -> PathBuf {
-    env.state_folder()
-        .join(FOLDER)
+    OwnFile::Baselines
+        .path(env)
         .join(format!("{}.json", sha256(&*file.to_string_lossy())))
 }
 
@@ -60,7 +58,7 @@ pub(super) fn recall(
     };
     match versioned::decode::<Baseline>(&path, FORMAT, &bytes) {
         Ok(baseline) if baseline.written == sha256(current) => Ok(baseline.restore(current)),
-        Err(problem) if problem.kind == ProblemKind::NewerFormat => Err(problem),
+        Err(error) if error.kind() == ErrorKind::NewerFormat => Err(error.into()),
         _ => Ok(None),
     }
 }

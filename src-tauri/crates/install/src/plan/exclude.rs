@@ -5,11 +5,11 @@
 
 use std::path::{Path, PathBuf};
 
+use memhtml_base::durable::Access;
 use memhtml_edit::block::{self, Markers};
 
 use super::file::FilePlan;
 use super::{Change, FileKind, TargetPlan, baseline, content, guard};
-use crate::computer::durable::Access;
 use crate::computer::problem::Problem;
 use crate::computer::project;
 use crate::connection::resolved::Connection;
@@ -29,7 +29,7 @@ impl<'a> Exclude<'a> {
     /// of each file that git would pick up.
     pub fn open(connection: &'a Connection<'a>) -> Option<Self> {
         let repository = git2::Repository::open(connection.target.project.as_ref()?).ok()?;
-        let folder = crate::computer::paths::real(repository.commondir());
+        let folder = memhtml_base::paths::real(repository.commondir());
         let path = folder.join("info").join("exclude");
         let change = Change::new(connection.disk, FileKind::Ignore, &path, content("")).ok()?;
         guard::no_link(&folder, &change).ok()?;

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use memhtml_base::durable::{self, Access};
+
 use super::baseline::{self, Earlier};
 use super::keeping::Edit;
 use super::{Change, EntryAction, EntryReport, FileKind, content, guard, last_good, warnings};
-use crate::computer::durable::{self, Access};
 use crate::computer::lists::extend_unique;
 use crate::computer::problem::{Problem, ProblemKind};
 use crate::connection::receipt::{Claim, Entry, EntryKind, Kept, Origin, Receipt, node_hash};

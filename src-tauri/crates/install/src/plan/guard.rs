@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use memhtml_base::durable;
+
 use super::Change;
-use crate::computer::durable;
 use crate::computer::problem::{Problem, ProblemKind};
 
 /// Refuses a link below `root` that the user has not agreed to follow.

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use memhtml_base::paths;
+
 use super::file::FileJob;
 use super::wanted::Wanted;
 use crate::computer::lists::extend_unique;
-use crate::computer::paths;
 use crate::connection::receipt::{Claim, Origin};
 use crate::connection::resolved::Connection;
 

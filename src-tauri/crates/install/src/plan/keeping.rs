@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::computer::paths;
+use memhtml_base::paths;
+
 use crate::computer::problem::Problem;
 use crate::connection::kept;
 use crate::connection::receipt::{Claim, Kept, Receipt};

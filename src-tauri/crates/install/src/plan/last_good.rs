@@ -2,26 +2,24 @@
 
 use std::path::{Path, PathBuf};
 
+use memhtml_base::digest::sha256;
+use memhtml_base::{Environment, OwnFile};
+
 use super::{Change, FileKind};
-use crate::computer::digest::sha256;
 use crate::computer::disk::Disk;
-use crate::computer::environment::Environment;
 use crate::computer::problem::Problem;
 
 /// A larger config would make every change slow, and has only its first backup.
 const MAX_BYTES: usize = 4 << 20;
 
-pub(crate) const LAST_GOOD: &str = "last-good";
-pub(crate) const FIRST_BACKUPS: &str = "backups";
-
-/// Where the copy of `real_path` is, in one of the two folders above.
-pub(super) fn location(env: &Environment, folder: &str, real_path: &Path) -> PathBuf {
+/// Where the copy of `real_path` is, among the last good copies or the first backups.
+pub(super) fn location(env: &Environment, folder: OwnFile, real_path: &Path) -> PathBuf {
     let name = format!(
         "{}-{}",
         &sha256(&*real_path.to_string_lossy())[..8],
         real_path.file_name().unwrap_or_default().display()
     );
-    env.state_folder().join(folder).join(name)
+    folder.path(env).join(name)
 }
 
 /// Keeps the text that `change` writes. The copy goes when we have left the file.
@@ -36,7 +34,7 @@ pub(super) fn follow(
     }
     let after = change.after.clone();
     let copy = after.filter(|bytes| !is_left && bytes.len() <= MAX_BYTES);
-    let path = location(env, LAST_GOOD, &change.file.path);
+    let path = location(env, OwnFile::LastGood, &change.file.path);
     Change::new(disk, FileKind::Baseline, &path, copy).map(Some)
 }
 
@@ -46,8 +44,8 @@ pub(super) fn text(
     disk: &Disk,
     real_path: &Path,
 ) -> Result<Option<String>, Problem> {
-    match disk.text(&location(env, LAST_GOOD, real_path))? {
-        None => disk.text(&location(env, FIRST_BACKUPS, real_path)),
+    match disk.text(&location(env, OwnFile::LastGood, real_path))? {
+        None => disk.text(&location(env, OwnFile::FirstBackups, real_path)),
         copy => Ok(copy),
     }
 }

@@ -21,14 +21,13 @@ mod ways_out;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use memhtml_base::durable::{self, Access};
+use memhtml_base::{Environment, paths};
 use memhtml_edit::Syntax;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::computer::disk::{Content, Disk};
-use crate::computer::durable::{self, Access};
-use crate::computer::environment::Environment;
-use crate::computer::paths;
 use crate::computer::problem::Problem;
 use crate::connection::receipt::EntryKind;
 use crate::hosts;
@@ -37,13 +36,6 @@ use crate::request::{Request, Target};
 
 pub(crate) use backup::first_backup;
 pub(crate) use target::plan_step;
-
-/// The folders of our state in which plans keep copies of the user's text.
-pub(crate) const COPY_FOLDERS: [&str; 3] = [
-    last_good::FIRST_BACKUPS,
-    last_good::LAST_GOOD,
-    baseline::FOLDER,
-];
 
 #[derive(Debug, Clone, Default)]
 pub struct Plan {

@@ -3,18 +3,19 @@
 
 use std::path::Path;
 
+use memhtml_base::durable::{self, Access};
+use memhtml_base::{Environment, Os, paths, versioned};
+
 use super::backup::keep_first_backup;
 use super::{Change, FileKind, TargetPlan, content, guard};
 use crate::computer::disk::{Content, Disk};
-use crate::computer::durable::{self, Access};
-use crate::computer::environment::{Environment, Os};
 use crate::computer::problem::{Problem, ProblemKind};
+use crate::computer::program;
 use crate::computer::registry::has_registry;
 use crate::computer::settings::Settings;
 use crate::computer::shells::{End, Shell};
 use crate::computer::user_path::{self, Addition, Line};
 use crate::computer::ways::Way;
-use crate::computer::{paths, program, versioned};
 use crate::connection::resolved::{self, Connection};
 use crate::request::{Consent, Request};
 

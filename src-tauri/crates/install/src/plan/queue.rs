@@ -3,9 +3,10 @@
 //! A tool that also loads another's files gets no second copy of what is in them. So it is planned
 //! after that tool, and when that tool comes or goes, its own files follow in the same plan.
 
+use memhtml_base::Environment;
+
 use super::{TargetPlan, plan_step};
 use crate::computer::disk::Disk;
-use crate::computer::environment::Environment;
 use crate::computer::lists::extend_unique;
 use crate::connection::inspection::Inspection;
 use crate::connection::resolved::{self, Connection};

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use memhtml_base::durable::{self, Access};
+use memhtml_base::{Environment, paths};
+
 use super::file::FilePlan;
 use super::wanted::Wanted;
 use super::{Change, FileKind, TargetPlan, content};
 use crate::VERSION;
-use crate::computer::durable::{self, Access};
-use crate::computer::environment::Environment;
 use crate::computer::lists::extend_unique;
-use crate::computer::paths;
 use crate::computer::problem::Problem;
 use crate::connection::receipt::{Binary, Native, PACKAGE, Receipt};
 use crate::connection::resolved::{self, Connection};

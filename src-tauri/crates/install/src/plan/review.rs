@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
+use memhtml_base::Environment;
 use memhtml_edit::Diff;
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::{Action, Change, EntryAction, EntryReport, FileKind, Plan, TargetPlan, on_path};
 use crate::computer::disk::Content;
-use crate::computer::environment::Environment;
 use crate::computer::lists::extend_unique;
 use crate::computer::problem::Problem;
 use crate::computer::user_path::REGISTRY_NAME;

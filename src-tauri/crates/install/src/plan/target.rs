@@ -1,14 +1,16 @@
 //! Plans one request. Connecting, updating, repairing and disconnecting differ only in what is wanted.
 
+use memhtml_base::Environment;
+
 use super::backup::{back_up_beside, keep_first_backup};
 use super::exclude::Exclude;
 use super::file::{FileJob, FilePlan};
-use super::on_path;
 use super::wanted::{Wanted, want};
 use super::ways_out::with_ways;
-use super::{Action, EntryAction, EntryReport, TargetPlan, Vouch, jobs, record, review, warnings};
+use super::{
+    Action, EntryAction, EntryReport, TargetPlan, Vouch, jobs, on_path, record, review, warnings,
+};
 use crate::computer::disk::Disk;
-use crate::computer::environment::Environment;
 use crate::computer::problem::{Problem, ProblemKind};
 use crate::computer::program;
 use crate::computer::ways::Way;

@@ -4,18 +4,16 @@
 use std::fs;
 use std::path::PathBuf;
 
+use memhtml_base::{Environment, LeftoverKind, OwnFile};
+
 use super::Transaction;
-use super::journal;
-use crate::computer::environment::Environment;
 use crate::computer::problem::Problem;
-use crate::plan::COPY_FOLDERS;
 
 /// The folders that hold any.
 pub fn config_copies(env: &Environment) -> Vec<PathBuf> {
-    let folders = COPY_FOLDERS.map(|name| env.state_folder().join(name));
+    let folders = OwnFile::left_over_as(LeftoverKind::ConfigCopies).map(|it| it.path(env));
     let holds_any = |folder: &PathBuf| folder.read_dir().is_ok_and(|mut all| all.next().is_some());
-    let all = folders.into_iter().chain([journal::last_run_folder(env)]);
-    all.filter(holds_any).collect()
+    folders.filter(holds_any).collect()
 }
 
 pub fn remove_config_copies(env: &Environment) -> Result<(), Problem> {

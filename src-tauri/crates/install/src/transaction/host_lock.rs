@@ -6,8 +6,9 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
+use memhtml_base::{durable, paths};
+
 use crate::computer::problem::{Problem, ProblemKind};
-use crate::computer::{durable, paths};
 
 const ABANDONED_AFTER: Duration = Duration::from_secs(10);
 const GIVE_UP_AFTER: Duration = Duration::from_secs(25);

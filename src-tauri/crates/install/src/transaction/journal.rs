@@ -6,15 +6,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use memhtml_base::digest::sha256;
+use memhtml_base::{Environment, OwnFile, durable, versioned};
 use serde::{Deserialize, Serialize};
 
-use crate::computer::digest::sha256;
 use crate::computer::disk::Content;
-use crate::computer::durable;
-use crate::computer::environment::Environment;
 use crate::computer::lists::extend_unique;
 use crate::computer::problem::{Problem, ProblemKind};
-use crate::computer::versioned;
 use crate::plan::{Change, File, FileKind, TargetPlan, content};
 use crate::request::Target;
 
@@ -50,11 +48,11 @@ impl Record {
 }
 
 pub(super) fn path(env: &Environment) -> PathBuf {
-    env.state_folder().join("journal")
+    OwnFile::Journal.path(env)
 }
 
 pub(super) fn last_run_folder(env: &Environment) -> PathBuf {
-    env.state_folder().join("last-run")
+    OwnFile::LastRun.path(env)
 }
 
 impl Journal {
@@ -111,7 +109,7 @@ impl Journal {
             .iter()
             .filter_map(|record| record.before.as_ref())
             .for_each(|before| bytes.extend_from_slice(before));
-        durable::write_private(&path, &bytes)
+        Ok(durable::write_private(&path, &bytes)?)
     }
 
     /// The commit point. The journal is kept as step `number` of the last run, for Undo.
@@ -122,7 +120,7 @@ impl Journal {
         }
         let kept = folder.join(format!("{number:04}"));
         durable::create_parents(&kept, durable::Access::Private)?;
-        durable::rename(&path(env), &kept)
+        Ok(durable::rename(&path(env), &kept)?)
     }
 
     pub fn read(path: &Path) -> Result<Self, Problem> {

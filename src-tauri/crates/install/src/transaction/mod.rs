@@ -11,12 +11,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use memhtml_base::OwnFile;
+
 pub use turn::Recovery;
 pub(crate) use turn::Transaction;
 
+use memhtml_base::{Environment, durable};
+
 use crate::computer::disk::{self, Disk};
-use crate::computer::durable;
-use crate::computer::environment::Environment;
 use crate::computer::lists::extend_unique;
 use crate::computer::problem::{Problem, ProblemKind};
 use crate::computer::settings::Settings;
@@ -198,7 +200,7 @@ pub fn is_program_lent(env: &Environment) -> bool {
 }
 
 fn lent_mark(env: &Environment) -> PathBuf {
-    env.state_folder().join("program-lent")
+    OwnFile::ProgramLent.path(env)
 }
 
 /// Removes our private copy of the program once nothing is connected, and the place on `PATH` that

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use memhtml_base::Environment;
+use memhtml_base::durable::Access;
 use memhtml_edit::block::{self, Markers};
 
 use crate::computer::disk::Disk;
-use crate::computer::durable::Access;
-use crate::computer::environment::Environment;
 use crate::computer::problem::Problem;
 use crate::computer::program;
 use crate::computer::shells::End;

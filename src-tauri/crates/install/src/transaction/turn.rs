@@ -4,16 +4,16 @@
 use std::fs;
 use std::sync::Arc;
 
+use memhtml_base::durable::{self, Staged};
+use memhtml_base::{Environment, OwnFile, lock, paths};
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::host_lock::HostLock;
 use super::journal::{self, Journal, Record};
 use crate::computer::disk::{self, Content};
-use crate::computer::durable::{self, Staged};
-use crate::computer::environment::Environment;
 use crate::computer::problem::{Problem, ProblemKind};
-use crate::computer::{paths, user_path};
+use crate::computer::user_path;
 use crate::connection::receipt::Receipt;
 use crate::hosts;
 use crate::plan::{Change, File, FileKind, TargetPlan, content};
@@ -41,7 +41,7 @@ pub(crate) struct Transaction<'a> {
 impl<'a> Transaction<'a> {
     /// Waits for other runs, then undoes whatever a killed one left half done.
     pub fn open(env: &'a Environment) -> Result<Self, Problem> {
-        let turn = durable::lock(&env.state_folder().join("lock"))?;
+        let turn = lock::wait(&OwnFile::TransactionLock.path(env))?;
         let mut transaction = Self {
             env,
             recovered: None,
@@ -79,7 +79,7 @@ impl<'a> Transaction<'a> {
     pub fn commit_apart(&self, changes: &[Change]) -> Result<(), Problem> {
         let journal = Journal::of_changes(None, changes.iter());
         self.write_all(&journal, changes.iter(), || {
-            durable::remove(&journal::path(self.env))
+            Ok(durable::remove(&journal::path(self.env))?)
         })
     }
 

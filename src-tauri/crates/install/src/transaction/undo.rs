@@ -1,8 +1,8 @@
 //! Plans the reverse of the last run, from the journals that it left.
 
+use memhtml_base::{Environment, paths};
+
 use crate::computer::disk::Disk;
-use crate::computer::environment::Environment;
-use crate::computer::paths;
 use crate::computer::problem::Problem;
 use crate::connection::receipt::Receipt;
 use crate::connection::resolved::Connection;

@@ -2,7 +2,6 @@
 
 mod branch;
 mod create;
-mod durable;
 mod objects;
 mod observer;
 mod obstruction;
@@ -28,6 +27,8 @@ pub use snapshot::{Snapshot, commit_named};
 pub use staging::uncommitted;
 pub use trees::{changed_paths, edited as edited_tree};
 pub use writer::{FileChange, JOURNAL, PURGE_JOURNAL, WRITE_LOCK, Writer};
+
+use memhtml_base::durable;
 
 use crate::text::{cut, one_line};
 

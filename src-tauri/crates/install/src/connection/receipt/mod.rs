@@ -7,15 +7,14 @@ pub(crate) mod node_install;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use memhtml_base::digest::sha256;
+use memhtml_base::{paths, versioned};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::computer::digest::sha256;
 use crate::computer::lists::extend_unique;
-use crate::computer::paths;
 use crate::computer::problem::{Problem, ProblemKind};
-use crate::computer::versioned;
 use crate::pieces::artifact::{Piece, Role};
 use crate::request::{Choices, Mode, Scope, Target};
 
@@ -184,18 +183,20 @@ impl Receipt {
     }
 
     pub fn decode(path: &Path, bytes: &[u8]) -> Result<Self, Problem> {
-        versioned::decode(path, FORMAT, bytes).map_err(|problem| match problem.kind {
-            ProblemKind::NewerFormat => problem,
-            _ => Problem {
-                kind: ProblemKind::BadReceipt,
-                hint: REPLACE_IT.into(),
-                ..problem
-            },
-        })
+        versioned::decode(path, FORMAT, bytes)
+            .map_err(Problem::from)
+            .map_err(|problem| match problem.kind {
+                ProblemKind::NewerFormat => problem,
+                _ => Problem {
+                    kind: ProblemKind::BadReceipt,
+                    hint: REPLACE_IT.into(),
+                    ..problem
+                },
+            })
     }
 
     pub fn encode(&self, path: &Path) -> Result<Vec<u8>, Problem> {
-        versioned::encode(path, FORMAT, self)
+        Ok(versioned::encode(path, FORMAT, self)?)
     }
 
     pub fn native_claims(&self) -> &[Claim] {

@@ -3,12 +3,12 @@
 
 use std::collections::BTreeMap;
 
+use memhtml_base::digest::sha256;
 use memhtml_edit::Syntax;
 use memhtml_edit::block::{self, Markers};
 use serde_json::Value;
 
 use super::Receipt;
-use crate::computer::digest::sha256;
 use crate::pieces::artifact::Piece;
 use crate::pieces::open_file::OpenFile;
 use crate::pieces::piece::steps;

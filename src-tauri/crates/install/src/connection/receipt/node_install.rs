@@ -1,10 +1,10 @@
 //! Turns a receipt of the Node tool, which has only hashes, into claims like our own.
 
+use memhtml_base::digest::sha256;
 use memhtml_edit::Syntax;
 use serde_json::{Value, json};
 
 use super::{Claim, Entry, EntryKind, Receipt, node_hash};
-use crate::computer::digest::sha256;
 use crate::pieces::artifact::{Artifact, Piece, Role};
 use crate::pieces::open_file::OpenFile;
 use crate::pieces::piece::steps;

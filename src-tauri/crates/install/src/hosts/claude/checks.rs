@@ -1,11 +1,11 @@
 //! What can turn us off in Claude Code.
 
+use memhtml_base::Os;
 use memhtml_edit::Syntax;
 use serde_json::Value;
 
 use super::files::{hooks_file, http_port, state_file};
 use super::managed;
-use crate::computer::environment::Os;
 use crate::host::check::{Check, Fix};
 use crate::host::switches::{
     self, Config, HOOKS_ENABLED, MCP_ENABLED, Off, PROJECT_TRUST, Row, Switch,

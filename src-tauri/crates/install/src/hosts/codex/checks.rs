@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
+use memhtml_base::digest::sha256;
+use memhtml_base::{Os, paths};
 use memhtml_edit::Syntax;
 use serde_json::{Value, json};
 
 use super::{entries, managed};
-use crate::Os;
-use crate::computer::digest::sha256;
-use crate::computer::paths;
 use crate::host::check::{Check, Fix};
 use crate::host::instructions::{self, is_same_file};
 use crate::host::switches::{Config, HOOKS_ENABLED, PROJECT_TRUST, Row};

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use memhtml_base::Os;
 use memhtml_edit::Syntax;
 
-use crate::computer::environment::Os;
 use crate::host::check::Check;
 use crate::host::switches::{self, Config, HOOKS_ENABLED, MCP_ENABLED, Row};
 use crate::host::{Site, policy};

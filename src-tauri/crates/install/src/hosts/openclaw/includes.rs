@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use memhtml_base::paths;
 use memhtml_edit::Syntax;
 use serde_json::Value;
 
-use crate::computer::paths;
 use crate::computer::problem::{Problem, ProblemKind};
 use crate::host::Site;
 use crate::host::switches::Config;

@@ -13,18 +13,12 @@ mod shapes;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use memhtml_base::{Environment, Os, paths};
 use serde_json::Value;
 use tempfile::TempDir;
 
 use super::{HOSTS, Host, Site, find};
-use crate::Artifact;
-use crate::Choices;
-use crate::Disk;
-use crate::Environment;
-use crate::Os;
-use crate::Piece;
-use crate::Problem;
-use crate::computer::paths;
+use crate::{Artifact, Choices, Disk, Piece, Problem};
 
 const SYSTEMS: [Os; 3] = [Os::Linux, Os::MacOs, Os::Windows];
 

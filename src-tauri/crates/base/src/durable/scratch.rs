@@ -1,4 +1,4 @@
-//! Putting files in place whole, and getting them onto the disk.
+//! Putting files in place whole from a scratch folder, and getting many onto the disk at once.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::disk;
-use crate::error::{At, Result};
+use super::platform::{self, is_unsupported};
+use crate::{At, Result, disk};
 
 /// `text` in a new file in `scratch`, with the mode that an ordinary new file would get.
 pub fn staged(scratch: &Path, text: impl AsRef<[u8]>) -> Result<NamedTempFile> {
@@ -83,7 +83,10 @@ pub fn sync(files: &[PathBuf]) -> Result<()> {
     const THREADS: usize = 32;
     let with_folders = files.iter().flat_map(|file| file.ancestors().take(2));
     let paths: Vec<&Path> = with_folders.collect::<BTreeSet<_>>().into_iter().collect();
-    let sync_each = |share: &[&Path]| share.iter().try_for_each(|path| sync_one(path).at(path));
+    let sync_each = |share: &[&Path]| {
+        let hand_over = |path: &&Path| sync_one(path, platform::hand_to_drive).at(path);
+        share.iter().try_for_each(hand_over)
+    };
     std::thread::scope(|scope| {
         let start = |share| {
             let thread = std::thread::Builder::new().spawn_scoped(scope, move || sync_each(share));
@@ -99,30 +102,26 @@ pub fn sync(files: &[PathBuf]) -> Result<()> {
                 .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
             Err(share) => sync_each(share),
         })
-    })
+    })?;
+    // There the drive still has them in its cache, and one flush empties all of that.
+    match paths
+        .iter()
+        .find(|path| cfg!(target_os = "macos") && path.is_dir())
+    {
+        Some(folder) => sync_one(folder, platform::sync).at(folder),
+        None => Ok(()),
+    }
 }
 
 /// An object may be in a pack already, and not every system syncs a folder or a read-only file.
-fn sync_one(path: &Path) -> io::Result<()> {
+fn sync_one(path: &Path, sync: fn(&File) -> io::Result<()>) -> io::Result<()> {
     use io::ErrorKind::{NotFound, PermissionDenied};
     // Windows syncs only what is open for writing, which a program that holds the file can forbid.
     let is_held = |error: &io::Error| cfg!(windows) && error.raw_os_error() == Some(32);
     let opened = File::options().read(true).write(cfg!(windows)).open(path);
-    match opened.and_then(|file| file.sync_all()) {
+    match opened.and_then(|file| sync(&file)) {
         Err(error) if matches!(error.kind(), NotFound | PermissionDenied) => Ok(()),
         Err(error) if is_unsupported(&error) || is_held(&error) => Ok(()),
         other => other,
     }
-}
-
-/// How a network share says that it cannot do something.
-fn is_unsupported(error: &io::Error) -> bool {
-    // Rust has no kind for Windows's "invalid function" and "not supported", nor for ENOTTY and macOS's ENOTSUP.
-    let unnamed = if cfg!(windows) { [1, 50] } else { [25, 45] };
-    matches!(
-        error.kind(),
-        io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported
-    ) || error
-        .raw_os_error()
-        .is_some_and(|code| unnamed.contains(&code))
 }

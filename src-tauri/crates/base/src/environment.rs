@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
-use crate::computer::paths;
+use crate::paths;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Os {
@@ -129,7 +129,7 @@ impl Environment {
             .unwrap_or_else(|| self.usual_program_copy())
     }
 
-    pub(crate) fn usual_program_copy(&self) -> PathBuf {
+    pub fn usual_program_copy(&self) -> PathBuf {
         self.program_in(&self.own_folder("share", "data"))
     }
 
@@ -138,7 +138,7 @@ impl Environment {
     }
 
     /// Where version 0.1.0 kept its `state` and its `data` on Windows.
-    pub(crate) fn earlier_folder(&self, name: &str) -> Option<PathBuf> {
+    pub fn earlier_folder(&self, name: &str) -> Option<PathBuf> {
         (self.os == Os::Windows).then(|| self.local_app_data().join("memhtml").join(name))
     }
 
@@ -164,7 +164,7 @@ impl Environment {
     }
 }
 
-pub(crate) fn program_file(os: Os) -> &'static str {
+pub fn program_file(os: Os) -> &'static str {
     match os {
         Os::Windows => "memhtml.exe",
         Os::Linux | Os::MacOs => "memhtml",

@@ -44,7 +44,7 @@ fn follow(path: &Path, links_left: &mut u32) -> PathBuf {
 }
 
 /// Inside `root`, and not among git's own files, where a write could become a program to run.
-pub(crate) fn is_in_work_tree(root: &Path, path: &Path) -> bool {
+pub fn is_in_work_tree(root: &Path, path: &Path) -> bool {
     path.strip_prefix(root).is_ok_and(|rest| {
         rest.components().next().is_some()
             && rest.components().all(|part| match part {
@@ -55,7 +55,7 @@ pub(crate) fn is_in_work_tree(root: &Path, path: &Path) -> bool {
 }
 
 /// `path` with `suffix` added to its file name.
-pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);
     name.into()

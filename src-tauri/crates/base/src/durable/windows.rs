@@ -34,11 +34,19 @@ pub fn open_folder(path: &Path) -> io::Result<File> {
 
 /// Some network drives cannot sync at all.
 pub fn sync(file: &File) -> io::Result<()> {
-    let refusals = [ERROR_INVALID_FUNCTION, ERROR_NOT_SUPPORTED].map(|code| Some(code as i32));
     match file.sync_all() {
-        Err(error) if refusals.contains(&error.raw_os_error()) => Ok(()),
+        Err(error) if is_unsupported(&error) => Ok(()),
         result => result,
     }
+}
+
+pub use sync as hand_to_drive;
+
+/// How a network share says that it cannot do something.
+pub fn is_unsupported(error: &io::Error) -> bool {
+    use io::ErrorKind::{InvalidInput, Unsupported};
+    let unnamed = [ERROR_INVALID_FUNCTION, ERROR_NOT_SUPPORTED].map(|code| Some(code as i32));
+    matches!(error.kind(), InvalidInput | Unsupported) || unnamed.contains(&error.raw_os_error())
 }
 
 /// NTFS journals a rename, and a folder cannot be opened for syncing.

@@ -1,13 +1,17 @@
-//! Which store is meant, and opening or creating it.
+//! The one way to the memories, for the window, the command line and MCP alike: which store is
+//! meant, and opening it with the clock, the model and our other records attached.
+//!
+//! The store's operations and types are passed on as they are, so a new one needs no line here.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use memhtml_install::{Environment, Problem, Settings};
-use memhtml_store::Store;
+use memhtml_base::Environment;
+use memhtml_install::{Problem, Settings};
+pub use memhtml_store::*;
 
+use crate::moving;
 use crate::records::StateFolder;
-use crate::{Error, Result, moving};
 
 /// The one rule: the store that was `named`, `MEMHTML_ROOT`, the store of the connected project that
 /// holds `folder`, the chosen memory folder, then `~/memhtml`.
@@ -58,6 +62,14 @@ pub fn open(env: &Environment, root: &Path) -> Result<Store> {
     Ok(crate::model::lend(env, store.with_clock(env.clock)))
 }
 
+/// `None` before the first memory is saved.
+pub fn open_if_present(env: &Environment, root: &Path) -> Result<Option<Store>> {
+    match open(env, root) {
+        Err(error) if error.kind() == ErrorKind::NoStore => Ok(None),
+        opened => opened.map(Some),
+    }
+}
+
 /// Opens the store, creating it if this is its first use.
 pub fn open_or_create(env: &Environment, root: &Path) -> Result<Store> {
     if !Store::exists(&moving::followed(env, root)) {
@@ -68,8 +80,7 @@ pub fn open_or_create(env: &Environment, root: &Path) -> Result<Store> {
 
 /// Creates a store as one step of a plan.
 pub fn create(root: &Path) -> Result<(), Problem> {
-    let created = Store::init(root).map(drop);
-    created.map_err(|error| Error::from(error).into_problem())
+    Ok(Store::init(root).map(drop)?)
 }
 
 #[cfg(test)]

@@ -1,4 +1,5 @@
-//! Writes that survive a crash: a synced sibling, a rename, then a synced folder.
+//! Writes that survive a crash: a synced sibling, a rename, then a synced folder. `scratch` has
+//! the form for a git work tree, where a sibling would show and many files are synced at once.
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
@@ -6,13 +7,12 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::computer::busy;
-use crate::computer::problem::Problem;
+use crate::{Error, Result, busy};
 
 /// Who may read a file that did not exist before. An existing file keeps what it had.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Access {
+pub enum Access {
     Private,
     Ordinary,
     Program,
@@ -25,20 +25,20 @@ pub(crate) enum Access {
 }
 
 /// New bytes waiting beside their target. Dropped without `publish`, they are removed.
-pub(crate) struct Staged<'a> {
+pub struct Staged<'a> {
     target: &'a Path,
     sibling: PathBuf,
 }
 
 impl<'a> Staged<'a> {
-    pub fn write(target: &'a Path, bytes: &[u8], access: Access) -> Result<Self, Problem> {
+    pub fn write(target: &'a Path, bytes: &[u8], access: Access) -> Result<Self> {
         let staged = Self {
             target,
             sibling: sibling(target),
         };
         staged
             .fill(bytes, access)
-            .map_err(|error| Problem::io("write", target, &error))?;
+            .map_err(|error| Error::io("write", target, &error))?;
         Ok(staged)
     }
 
@@ -66,12 +66,12 @@ impl<'a> Staged<'a> {
         platform::sync(&file)
     }
 
-    pub fn publish(self) -> Result<(), Problem> {
+    pub fn publish(self) -> Result<()> {
         rename(&self.sibling, self.target)
     }
 
     /// Publishes only straight after `check` has passed.
-    pub fn publish_if(self, check: impl Fn() -> Result<(), Problem>) -> Result<(), Problem> {
+    pub fn publish_if<E: From<Error>>(self, check: impl Fn() -> Result<(), E>) -> Result<(), E> {
         rename_if(&self.sibling, self.target, check)
     }
 }
@@ -83,43 +83,40 @@ impl Drop for Staged<'_> {
 }
 
 /// The name is fixed, so that recovery can find what a killed run left. Our lock keeps it ours.
-pub(crate) fn sibling(target: &Path) -> PathBuf {
+pub fn sibling(target: &Path) -> PathBuf {
     let mut name = std::ffi::OsString::from(".");
     name.push(target.file_name().unwrap_or_default());
     name.push(".memhtml-tmp");
     target.with_file_name(name)
 }
 
-pub(crate) fn discard_staged(target: &Path) {
+pub fn discard_staged(target: &Path) {
     let sibling = sibling(target);
     if sibling.symlink_metadata().is_ok() {
         _ = fs::remove_file(sibling);
     }
 }
 
-pub(crate) fn rename(from: &Path, to: &Path) -> Result<(), Problem> {
+pub fn rename(from: &Path, to: &Path) -> Result<()> {
     rename_if(from, to, || Ok(()))
 }
 
-fn rename_if(
+fn rename_if<E: From<Error>>(
     from: &Path,
     to: &Path,
-    check: impl Fn() -> Result<(), Problem>,
-) -> Result<(), Problem> {
+    check: impl Fn() -> Result<(), E>,
+) -> Result<(), E> {
     busy::change("write", to, check, || {
         fs::rename(from, to).and_then(|()| sync_parent(to))
     })
 }
 
-pub(crate) fn remove(path: &Path) -> Result<(), Problem> {
+pub fn remove(path: &Path) -> Result<()> {
     remove_if(path, || Ok(()))
 }
 
 /// Removes only straight after `check` has passed.
-pub(crate) fn remove_if(
-    path: &Path,
-    check: impl Fn() -> Result<(), Problem>,
-) -> Result<(), Problem> {
+pub fn remove_if<E: From<Error>>(path: &Path, check: impl Fn() -> Result<(), E>) -> Result<(), E> {
     busy::change("remove", path, check, || {
         match fs::remove_file(path).and_then(|()| sync_parent(path)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
@@ -129,13 +126,13 @@ pub(crate) fn remove_if(
 }
 
 /// Replaces one of our own files. The caller holds a lock that covers it.
-pub fn write_private(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
+pub fn write_private(path: &Path, bytes: &[u8]) -> Result<()> {
     create_parents(path, Access::Private)?;
     Staged::write(path, bytes, Access::Private)?.publish()
 }
 
 /// The folders above `path` that do not exist, outermost first.
-pub(crate) fn missing_parents(path: &Path) -> Vec<PathBuf> {
+pub fn missing_parents(path: &Path) -> Vec<PathBuf> {
     let absent =
         |folder: &&Path| !folder.as_os_str().is_empty() && folder.symlink_metadata().is_err();
     let mut missing: Vec<_> = path
@@ -149,12 +146,12 @@ pub(crate) fn missing_parents(path: &Path) -> Vec<PathBuf> {
 }
 
 /// Creates the folders above `path`. With `Access::Private`, those that are ours alone are private.
-pub(crate) fn create_parents(path: &Path, access: Access) -> Result<(), Problem> {
+pub fn create_parents(path: &Path, access: Access) -> Result<()> {
     for folder in missing_parents(path) {
         let private = access == Access::Private && folder.iter().any(|name| name == "memhtml");
         match platform::create_folder(&folder, private).and_then(|()| sync_parent(&folder)) {
             Err(error) if error.kind() != io::ErrorKind::AlreadyExists => {
-                return Err(Problem::io("create", &folder, &error));
+                return Err(Error::io("create", &folder, &error));
             }
             _ => {}
         }
@@ -163,7 +160,7 @@ pub(crate) fn create_parents(path: &Path, access: Access) -> Result<(), Problem>
 }
 
 /// Opens one of our own files for appending, creating it and its folders as private.
-pub fn open_private(path: &Path) -> Result<File, Problem> {
+pub fn open_private(path: &Path) -> Result<File> {
     create_parents(path, Access::Private)?;
     let mut options = OpenOptions::new();
     platform::start_as(&mut options, Access::Private);
@@ -171,15 +168,8 @@ pub fn open_private(path: &Path) -> Result<File, Problem> {
     busy::open("open", path, || options.open(path))
 }
 
-/// Waits for an exclusive lock, which ends when the file is dropped or the process dies.
-pub fn lock(path: &Path) -> Result<File, Problem> {
-    let file = open_private(path)?;
-    file.lock()
-        .map_err(|error| Problem::io("lock", path, &error))?;
-    Ok(file)
-}
-
-pub(crate) use platform::{access_of, has_other_names, is_writable, open_folder};
+pub use platform::{access_of, has_other_names, is_writable, open_folder};
+pub use scratch::{place_new, put, staged, sync};
 
 fn sync_parent(path: &Path) -> io::Result<()> {
     path.parent().map_or(Ok(()), platform::sync_folder)
@@ -188,3 +178,4 @@ fn sync_parent(path: &Path) -> io::Result<()> {
 #[cfg_attr(unix, path = "durable/unix.rs")]
 #[cfg_attr(not(unix), path = "durable/windows.rs")]
 mod platform;
+mod scratch;

@@ -80,17 +80,21 @@ pub fn sync_folder(path: &Path) -> io::Result<()> {
 /// drive, which a network share refuses; some shares refuse a plain sync too.
 pub fn sync(file: &File) -> io::Result<()> {
     match file.sync_all() {
-        Err(error) if is_refusal(&error) => {
-            match rustix::fs::fsync(file).map_err(io::Error::from) {
-                Err(error) if is_refusal(&error) => Ok(()),
-                result => result,
-            }
-        }
+        Err(error) if is_unsupported(&error) => hand_to_drive(file),
         result => result,
     }
 }
 
-fn is_refusal(error: &io::Error) -> bool {
+/// A plain `fsync`. On macOS that leaves the data in the drive's cache, and elsewhere it is all.
+pub fn hand_to_drive(file: &File) -> io::Result<()> {
+    match rustix::io::retry_on_intr(|| rustix::fs::fsync(file)).map_err(io::Error::from) {
+        Err(error) if is_unsupported(&error) => Ok(()),
+        result => result,
+    }
+}
+
+/// How a network share says that it cannot do something.
+pub fn is_unsupported(error: &io::Error) -> bool {
     use io::ErrorKind::{InvalidInput, Unsupported};
     // The standard library has no kind for these.
     const ENOTTY: i32 = 25;

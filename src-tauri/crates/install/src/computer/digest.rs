@@ -1,9 +1,0 @@
-use sha2::{Digest, Sha256};
-
-/// Lower-case hex SHA-256.
-pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    Sha256::digest(bytes)
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
-}
