@@ -84,18 +84,19 @@ fn is_credential(name: &Name, value: &Value, is_tight: bool) -> bool {
             values::is_like_password(sample)
                 || sample.len() >= 4 && (is_spelled_out || is_word && (is_tight || ends_line))
         }
-        Class::MaybePassword => {
-            values::is_like_password(sample)
-                || is_number && sample.len() >= 4 && values::is_among(name.word, &["pin"])
-        }
+        Class::MaybePassword => values::is_like_password(sample),
+        Class::Digits => values::is_pin(sample),
         Class::Secret | Class::Header => {
             let is_opaque = sample.len() >= 8 && !is_number && !sample.contains(' ');
-            values::is_like_key(sample, 8)
-                || is_opaque && is_spelled_out && (is_variable || values::is_like_password(sample))
+            let is_chosen = match name.is_qualified {
+                true => values::is_like_password(sample),
+                false => values::is_unmistakable(sample),
+            };
+            name.fits_key(sample, 8) || is_opaque && is_spelled_out && (is_variable || is_chosen)
         }
         Class::MaybeSecret => {
             let is_digest = |part: &str| values::is_hex(part) && part.len() >= 12;
-            values::is_like_key(sample, 16)
+            name.fits_key(sample, 16)
                 && (is_variable && name.is_telling
                     || !values::is_hex(sample) && !sample.split([':', '-', '_']).any(is_digest))
         }

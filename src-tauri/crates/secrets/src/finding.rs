@@ -33,6 +33,13 @@ pub enum Kind {
     Secret,
 }
 
+impl Kind {
+    /// Only the words near it suggest a credential, so a writer may know better.
+    pub fn is_guess(self) -> bool {
+        matches!(self, Self::Password | Self::Secret)
+    }
+}
+
 impl fmt::Display for Kind {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(match self {

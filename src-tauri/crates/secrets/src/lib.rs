@@ -8,12 +8,16 @@
 mod assignments;
 mod commands;
 mod finding;
+mod languages;
+mod lists;
+mod logins;
 mod names;
 mod private_keys;
 mod prose;
 mod tokens;
 mod urls;
 mod values;
+mod wording;
 
 use std::borrow::Cow;
 
@@ -27,11 +31,16 @@ pub fn find(text: &str, doubt: Doubt) -> Vec<Finding> {
     tokens::find(text, doubt, &mut found);
     urls::find(text, doubt, &mut found);
     after_words(text, doubt, &mut found);
+    languages::find(text, &mut found);
+    lists::find(text, &mut found);
     found.sort_by_key(|finding| finding.span.start);
     found.dedup_by(|later, earlier| {
         let overlaps = later.span.start < earlier.span.end;
         if overlaps {
             earlier.span.end = earlier.span.end.max(later.span.end);
+            if earlier.kind.is_guess() && !later.kind.is_guess() {
+                earlier.kind = later.kind;
+            }
         }
         overlaps
     });
@@ -68,6 +77,7 @@ pub fn replace<'a>(text: &'a str, found: &[Finding]) -> Cow<'a, str> {
 fn after_words(text: &str, doubt: Doubt, found: &mut Vec<Finding>) {
     let mut at = 0;
     while let Some(word) = names::next_word(text, at) {
+        found.extend(logins::after(text, &word));
         let finding = commands::after(text, &word, doubt).or_else(|| {
             let name = names::read(text, &word)?;
             found.extend(prose::before(text, &name));

@@ -3,10 +3,31 @@
 use std::ops::Range;
 
 use crate::finding::Kind;
-use crate::values::is_among;
+use crate::values::{self, is_among};
 
 const LONGEST: usize = 100;
-const PASSWORD_ENDINGS: &[&str] = &["password", "passwd", "passphrase", "passcode", "passwort"];
+const PASSWORD_ENDINGS: &[&str] = &[
+    "password",
+    "passwd",
+    "passphrase",
+    "passcode",
+    "passwort",
+    "psk",
+];
+/// Before "pass", "key" or "code", these say that it lets someone in.
+const GUARDED: &[&str] = &[
+    "wifi", "fi", "wlan", "wpa", "db", "database", "admin", "root", "user", "login", "ssh", "ftp",
+    "vpn", "smtp", "mail", "email", "mysql", "postgres", "redis", "router", "server", "staging",
+    "prod", "sudo", "account", "my", "and",
+];
+const LOCKS: &[&str] = &[
+    "door", "gate", "alarm", "garage", "safe", "lock", "lockbox", "keypad", "unlock", "entry",
+    "access", "pin", "security", "recovery", "backup",
+];
+/// Before "token" or "secret", these rule out a lexer's, a theme's or a cluster's.
+const ISSUED_FOR: &[&str] = &[
+    "bot", "refresh", "session", "jwt", "bearer", "deploy", "webhook", "oauth", "shared",
+];
 const SECRET_ENDINGS: &[&str] = &[
     "secret",
     "token",
@@ -70,6 +91,7 @@ const OTHER_TOKENS: &[&str] = &[
     "pad",
     "stop",
     "cancellation",
+    "existing",
 ];
 /// After a secret word, these make the name that of something about the secret.
 const ASPECTS: &[&str] = &[
@@ -149,8 +171,10 @@ const ASPECTS: &[&str] = &[
 #[derive(Clone, Copy, PartialEq)]
 pub enum Class {
     Password,
-    /// `pass`, `pwd` or `pin` alone, which have other meanings.
+    /// `pass` or `pwd` alone, which have other meanings.
     MaybePassword,
+    /// A PIN or a door's code, which is all digits. A chip's pin is not.
+    Digits,
     Secret,
     /// A key that may as well be a cache's.
     MaybeSecret,
@@ -164,13 +188,23 @@ pub struct Name<'a> {
     pub class: Class,
     /// The secret word is the last, and is not a bare `key`, `pass` or the like.
     pub is_telling: bool,
+    /// It can only be a credential's, as "API token" can and "color token" cannot.
+    pub is_qualified: bool,
 }
 
 impl Name<'_> {
     pub fn kind(&self) -> Kind {
         match self.class {
-            Class::Password | Class::MaybePassword => Kind::Password,
+            Class::Password | Class::MaybePassword | Class::Digits => Kind::Password,
             _ => Kind::Secret,
+        }
+    }
+
+    /// Whether `value` could be the key that this names. The vaguer the name, the less like words.
+    pub fn fits_key(&self, value: &str, least: usize) -> bool {
+        match self.is_qualified {
+            true => values::is_like_key(value, least),
+            false => values::is_made_by_machine(value, least),
         }
     }
 }
@@ -227,15 +261,22 @@ pub fn read<'a>(text: &'a str, span: &Range<usize>) -> Option<Name<'a>> {
         .take_while(u8::is_ascii_alphabetic)
         .count();
     let mut previous = &lead[lead.len() - letters..];
-    let (mut class, mut is_telling) = (None, false);
+    let (mut class, mut is_telling, mut is_qualified) = (None, false, false);
     for (index, part) in parts(word).enumerate() {
         let is_bare = index == 0 && !is_joined;
         is_telling = false;
         if ends_with_any(part, PASSWORD_ENDINGS) {
             (class, is_telling) = (Some(Class::Password), true);
-        } else if is_among(part, &["pass", "pwd", "pw", "pin"]) || ends_with_any(part, &["pwd"]) {
+        } else if is_among(part, &["pin"])
+            || is_among(part, &["code", "combination"]) && is_among(previous, LOCKS)
+        {
+            class = Some(Class::Digits);
+        } else if is_bare && is_among(part, &["pass"]) && !previous.is_empty() {
+            // A compiler's pass and a ski pass are none.
+            let is_guarded = is_among(previous, GUARDED) || is_among(previous, &["the", "with"]);
+            class = is_guarded.then_some(Class::MaybePassword);
+        } else if is_among(part, &["pass", "pwd", "pw"]) || ends_with_any(part, &["pwd"]) {
             let is_sure = !is_bare
-                && !is_among(part, &["pin"])
                 && !is_among(
                     previous,
                     &["proxy", "first", "second", "single", "render", "must"],
@@ -248,11 +289,16 @@ pub fn read<'a>(text: &'a str, span: &Range<usize>) -> Option<Name<'a>> {
             is_telling = ends_with_any(part, &["pwd"]) || !is_bare && is_among(part, &["pass"]);
         } else if ends_with_any(part, SECRET_ENDINGS) {
             is_telling = true;
+            is_qualified = !is_among(part, &["token", "secret", "credential", "credentials"])
+                || is_among(previous, SECRET_KEYS)
+                || is_among(previous, ISSUED_FOR);
             class = Some(Class::Secret).filter(|_| !is_among(previous, OTHER_TOKENS));
+        } else if is_among(part, &["key"]) && is_among(previous, &["wifi", "fi", "wlan", "wpa"]) {
+            (class, is_telling) = (Some(Class::Password), true);
         } else if is_among(part, &["key"]) {
             is_telling = index > 0 || is_among(previous, SECRET_KEYS);
             if is_among(previous, SECRET_KEYS) {
-                class = Some(Class::Secret);
+                (class, is_qualified) = (Some(Class::Secret), true);
             } else if !is_among(previous, OTHER_KEYS) {
                 class = class.or(Some(Class::MaybeSecret));
             }
@@ -272,6 +318,7 @@ pub fn read<'a>(text: &'a str, span: &Range<usize>) -> Option<Name<'a>> {
         span: span.clone(),
         class,
         is_telling,
+        is_qualified,
     })
 }
 

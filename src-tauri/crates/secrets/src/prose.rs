@@ -27,11 +27,21 @@ const FILLERS: &[&str] = &[
 const PREPOSITIONS: &[&str] = &[
     "for", "of", "on", "to", "at", "in", "from", "we", "i", "that",
 ];
+/// So do these, as in "the password the client gave us".
+const CLAUSE_STARTS: &[&str] = &[
+    "the", "my", "our", "your", "you", "he", "she", "they", "which", "used", "given", "needed",
+    "sent", "shown", "with", "by",
+];
+const DETERMINERS: &[&str] = &["the", "a", "an", "our", "my", "its", "this", "their"];
+/// After these, a sentence of its own may begin.
+const REPORTS: &[&str] = &[
+    "says", "said", "say", "told", "wrote", "and", "but", "so", "is", "was",
+];
 /// Without one of these, "the password to" leads to a person or a door.
 const CHANGES: [&str; 5] = ["set", "chang", "updat", "rotat", "switch"];
 /// How far back a sentence is read, in bytes.
 const REACH: usize = 80;
-const MAX_WORDS: usize = 9;
+const MAX_WORDS: usize = 20;
 
 pub fn after(text: &str, name: &Name, doubt: Doubt) -> Option<Finding> {
     if name.class == Class::Header || doubt == Doubt::Keep && names::is_harmless(name) {
@@ -42,6 +52,7 @@ pub fn after(text: &str, name: &Name, doubt: Doubt) -> Option<Finding> {
     }
     let rest = text[name.span.end..].trim_start_matches(['`', '*']);
     let mut rest = rest.strip_prefix("'s").unwrap_or(rest);
+    let is_subject = doubt == Doubt::Hide || !is_object(text, name);
     let mut in_aside = rest.starts_with(',');
     rest = &rest[usize::from(in_aside)..];
     let (mut is_linked, mut is_next) = (false, !in_aside);
@@ -50,7 +61,13 @@ pub fn after(text: &str, name: &Name, doubt: Doubt) -> Option<Finding> {
         let value = Value::at(text, at, ends_word);
         // As in "password for staging …", with no link.
         is_next |= doubt == Doubt::Hide && in_aside && index == 2;
-        if is_next && value.is_present() && is_credential(name, &value, is_linked, doubt) {
+        let is_meant =
+            is_subject || !is_linked || values::is_unmistakable(value.sample) && !value.is_quoted();
+        if is_next
+            && is_meant
+            && value.is_present()
+            && is_credential(name, &value, is_linked, doubt)
+        {
             return Some(value.found(name.kind()));
         }
         let word = value.sample;
@@ -58,8 +75,13 @@ pub fn after(text: &str, name: &Name, doubt: Doubt) -> Option<Finding> {
         rest = rest.strip_prefix(',').filter(|_| in_aside).unwrap_or(rest);
         let has_colon = rest.starts_with(':');
         rest = &rest[usize::from(has_colon)..];
-        let opens_aside =
-            !is_linked && !in_aside && (is_among(word, PREPOSITIONS) || word.starts_with('('));
+        let starts_clause = index == 0
+            && (is_among(word, CLAUSE_STARTS)
+                || word.starts_with(char::is_uppercase)
+                    && name.word.starts_with(char::is_lowercase));
+        let opens_aside = !is_linked
+            && !in_aside
+            && (is_among(word, PREPOSITIONS) || word.starts_with('(') || starts_clause);
         if has_colon && (in_aside || opens_aside) || is_among(word, LINKS) {
             // "to" does both: "the password to the vault is …".
             in_aside = word == "to" && (in_aside || opens_aside);
@@ -78,13 +100,39 @@ pub fn after(text: &str, name: &Name, doubt: Doubt) -> Option<Finding> {
     None
 }
 
+/// Whether the sentence is about something else, as in "the error for a wrong password is …".
+fn is_object(text: &str, name: &Name) -> bool {
+    let clause = recent(text, name.span.start)
+        .rsplit(['.', ',', ':', ';', '\n', '('])
+        .next();
+    let words: Vec<_> = clause.unwrap_or_default().split_whitespace().collect();
+    let start = words.iter().rposition(|word| is_among(word, REPORTS));
+    let words = &words[start.map_or(0, |at| at + 1)..];
+    let joins = |word: &&str| {
+        is_among(word, PREPOSITIONS)
+            || is_among(
+                word,
+                &[
+                    "about", "which", "under", "above", "below", "behind", "beside", "with",
+                    "after", "before",
+                ],
+            )
+    };
+    match words {
+        [first, noun, rest @ ..] => {
+            is_among(first, DETERMINERS) && !is_among(noun, &["value"]) && rest.iter().any(joins)
+        }
+        _ => false,
+    }
+}
+
 fn recent(text: &str, end: usize) -> &str {
     &text[text.ceil_char_boundary(end.saturating_sub(REACH))..end]
 }
 
 /// As in "… is the staging password" and "use … as the password".
 pub fn before(text: &str, name: &Name) -> Option<Finding> {
-    if name.class != Class::Password {
+    if !matches!(name.class, Class::Password | Class::Secret) {
         return None;
     }
     let lead = recent(text, name.span.start);
@@ -93,11 +141,15 @@ pub fn before(text: &str, name: &Name) -> Option<Finding> {
     let start = lead[..link].rfind([' ', '\n']).map_or(0, |space| space + 1);
     let value = Value::at(text, name.span.start - lead.len() + start, ends_word);
     let is_near =
-        lead[link..].split_whitespace().count() <= 4 && !lead[link..].contains(['.', ',', '\n']);
+        lead[link..].split_whitespace().count() <= 5 && !lead[link..].contains(['.', ',', '\n']);
     // "KeePass2 is the password manager."
     let next = Value::at(text, text.ceil_char_boundary(name.span.end + 1), ends_word).sample;
     let is_noun = !text[name.span.end..].starts_with(' ') || is_among(next, PREPOSITIONS);
-    (is_near && is_noun && values::is_like_password(value.sample)).then(|| value.found(name.kind()))
+    let fits = match name.class {
+        Class::Password => values::is_like_password(value.sample),
+        _ => values::is_made_by_machine(value.sample, 16),
+    };
+    (is_near && is_noun && fits && value.is_present()).then(|| value.found(name.kind()))
 }
 
 fn after_flag(text: &str, name: &Name, doubt: Doubt) -> Option<Finding> {
@@ -138,17 +190,17 @@ fn is_credential(name: &Name, value: &Value, is_linked: bool, doubt: Doubt) -> b
     }
     match name.class {
         Class::Password => values::is_like_password(sample) || is_number(6) || is_quoted || is_code,
-        Class::MaybePassword if name.word == "PIN" => is_number(4),
+        Class::Digits => (is_linked || name.word == "PIN") && values::is_pin(sample),
         Class::MaybePassword => {
             is_linked && values::is_like_password(sample) && !values::is_hex(sample)
         }
-        Class::Secret if is_linked => values::is_like_key(sample, 10),
+        Class::Secret if is_linked => name.fits_key(sample, 10),
         // After a plain word, hexadecimal is more likely a commit.
         Class::Secret => {
-            values::is_like_key(sample, 16) && (name.word.contains('_') || !values::is_hex(sample))
+            name.fits_key(sample, 16) && (name.word.contains('_') || !values::is_hex(sample))
         }
         Class::MaybeSecret | Class::Header => {
-            is_linked && values::is_like_key(sample, 20) && !values::is_hex(sample)
+            is_linked && name.fits_key(sample, 20) && !values::is_hex(sample)
         }
     }
 }

@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use crate::finding::{Finding, Kind, REDACTED};
+use crate::wording::is_worded;
 
 /// How much of a value is looked at to decide.
 const SAMPLE: usize = 128;
-const QUOTES: [(&str, &str); 9] = [
+const QUOTES: [(&str, &str); 11] = [
     ("\"\"\"", "\"\"\""),
     ("\\\"", "\\\""),
     ("\"", "\""),
@@ -15,6 +16,8 @@ const QUOTES: [(&str, &str); 9] = [
     ("“", "”"),
     ("‘", "’"),
     ("«", "»"),
+    ("「", "」"),
+    ("„", "“"),
     ("**", "**"),
 ];
 /// What stands in a credential's place in forms, code and sentences.
@@ -191,6 +194,10 @@ pub fn is_hex(value: &str) -> bool {
         .all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
 }
 
+pub fn is_pin(value: &str) -> bool {
+    (4..=12).contains(&value.len()) && value.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 fn has_digit(value: &str) -> bool {
     value.bytes().any(|byte| byte.is_ascii_digit())
 }
@@ -341,7 +348,21 @@ pub fn is_like_password(value: &str) -> bool {
         && !is_stand_in(value)
 }
 
-/// At least `least` long, and made by a machine.
+/// A password that could not be the name of something else, as `Summer2026` could.
+pub fn is_unmistakable(value: &str) -> bool {
+    let is_compound = value.split('-').count() > 1
+        && value
+            .split('-')
+            .all(|part| is_worded(part) || is_term(part));
+    is_like_password(value) && !is_worded(value) && !is_compound
+}
+
+/// A key that could not be a name in a program.
+pub fn is_made_by_machine(value: &str, least: usize) -> bool {
+    is_like_key(value, least) && !is_worded(value)
+}
+
+/// At least `least` long, with letters and digits mixed.
 pub fn is_like_key(value: &str, least: usize) -> bool {
     let is_random = |part: &str| part.len() >= least.min(12) && is_jumbled(part);
     let is_ascii = value.bytes().all(|byte| byte.is_ascii_graphic());

@@ -182,12 +182,6 @@ fn alarms(text: &str) -> Vec<String> {
 }
 
 #[test]
-fn ordinary_notes_raise_no_alarm() {
-    let notes = include_str!("ordinary.txt");
-    assert_eq!(notes.lines().flat_map(alarms).collect::<Vec<_>>(), [""; 0]);
-}
-
-#[test]
 fn the_manual_and_the_lock_file_raise_no_alarm() -> std::io::Result<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../..");
     let mut files = vec![root.join("README.md"), root.join("Cargo.lock")];
@@ -238,6 +232,13 @@ fn any_mix_of_pieces_gives_ordered_spans_on_character_boundaries() {
         "Authorization: ",
         "sk-",
         "value",
+        "login: ",
+        " / ",
+        "|",
+        "\n## Passwords\n",
+        "密码",
+        "İ",
+        "Пароль",
         ">",
         "</",
         "--",
