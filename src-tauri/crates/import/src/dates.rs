@@ -56,6 +56,12 @@ pub fn from_value(value: &Value) -> Option<Timestamp> {
     }
 }
 
+/// When something expires. A day without a time lasts to its end.
+pub fn end(value: &Value) -> Option<Timestamp> {
+    let is_day = value.as_str().is_some_and(|text| !text.contains(':'));
+    whole(from_value(value)?.as_second() + if is_day { 86_399 } else { 0 })
+}
+
 /// The first of `keys` that holds a date.
 pub fn first(record: &Value, keys: &[&str]) -> Option<Timestamp> {
     keys.iter().find_map(|key| from_value(&record[key]))

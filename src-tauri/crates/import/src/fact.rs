@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use jiff::Timestamp;
 
+use crate::pattern::pattern;
+
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Fact {
     /// A `Source::id`.
@@ -19,6 +21,9 @@ pub struct Fact {
     pub kind: Kind,
     /// In whole seconds.
     pub date: Option<Timestamp>,
+    pub valid_until: Option<Timestamp>,
+    /// Its source says that it must not come up unasked.
+    pub is_sensitive: bool,
     pub place: Place,
     pub tags: Vec<String>,
     pub importance: Option<u8>,
@@ -75,10 +80,16 @@ impl Fact {
 impl Kind {
     /// What a heading, a category or a type says of the facts under it.
     pub(crate) fn named(label: &str) -> Option<Self> {
+        // "Preferences table" is about a program's feature.
+        pattern!(
+            OWN = r"\A\W*(?:(?:the|my|user|user's|personal|general|global|working|work|workflow|coding|code|communication|style|tool|tooling|writing|response)\W+)*preferences?\W*\z"
+        );
         let label = label.to_lowercase();
+        if OWN.is_match(&label) {
+            return Some(Self::Preference);
+        }
         let mut words = label.split(|c: char| !c.is_alphanumeric());
         words.find_map(|word| match word.strip_suffix('s').unwrap_or(word) {
-            "preference" => Some(Self::Preference),
             "failure" | "pitfall" | "gotcha" | "bugfix" => Some(Self::Pitfall),
             "procedure" | "workflow" | "step" | "technique" => Some(Self::HowTo),
             _ => None,

@@ -8,6 +8,7 @@ mod dates;
 mod fact;
 mod formats;
 mod markdown;
+mod marks;
 mod pattern;
 mod reader;
 mod sources;

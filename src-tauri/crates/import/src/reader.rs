@@ -17,6 +17,11 @@ pub const MAX_FACTS: usize = 50_000;
 /// In one folder and those below it, of any type.
 pub const MAX_FILES: usize = 200_000;
 
+/// Lines and punctuation in one file. Parsing costs memory for each.
+const MAX_MARKS: usize = 3_000_000;
+const DAMAGE: char = char::REPLACEMENT_CHARACTER;
+const MAX_NAMED_LINES: usize = 10;
+
 /// Told how many facts there are so far. Reading stops once it says no.
 pub type KeepGoing<'a> = &'a dyn Fn(usize) -> bool;
 
@@ -24,6 +29,8 @@ pub type KeepGoing<'a> = &'a dyn Fn(usize) -> bool;
 pub struct Found {
     pub facts: Vec<Fact>,
     pub unread: Vec<Unread>,
+    /// Chosen files that hold a chat app's conversations, which are history and not facts.
+    pub chat_exports: Vec<PathBuf>,
 }
 
 #[derive(Debug, Clone)]
@@ -108,7 +115,15 @@ impl<'a> Reader<'a> {
         let said = |fact: &Fact| {
             fact.body.contains(char::is_alphanumeric) && !BLANK_FIELD.is_match(&fact.body)
         };
-        for fact in facts.into_iter().filter(said).take(room) {
+        for mut fact in facts.into_iter().filter(said).take(room) {
+            if fact
+                .headings
+                .iter()
+                .chain([&fact.body])
+                .any(|text| text.contains(DAMAGE))
+            {
+                fact.doubt = Some("Some of its letters are damaged");
+            }
             if fact.body.len() > MAX_FACT_BYTES {
                 let limit = MAX_FACT_BYTES >> 10;
                 let why = format!("it is longer than the limit of {limit} KB for one fact");
@@ -119,11 +134,19 @@ impl<'a> Reader<'a> {
         }
     }
 
+    pub fn add_chat_export(&mut self, path: &Path) {
+        self.found.chat_exports.push(path.into());
+    }
+
     pub fn refuse(&mut self, what: &str, why: &str) {
         self.found.unread.push(Unread {
             source: self.source,
             message: format!("{what} was not read: {why}."),
         });
+    }
+
+    pub fn has_refused(&self) -> bool {
+        self.is_stopped() || !self.found.unread.is_empty()
     }
 
     pub fn refuse_file(&mut self, path: &Path, why: &str) {
@@ -144,9 +167,39 @@ impl<'a> Reader<'a> {
     }
 
     pub fn decode(&mut self, path: &Path, bytes: &[u8]) -> Option<Note> {
+        let text = self.unless_failed(path, decode(bytes))?;
+        let is_mark = |byte: &u8| b"\n*_`[]{<>|&\\!-,:".contains(byte);
+        if text.len() > MAX_MARKS && text.bytes().filter(is_mark).count() > MAX_MARKS {
+            let why =
+                format!("it has more than {MAX_MARKS} lines and punctuation marks, so split it");
+            self.refuse_file(path, &why);
+            return None;
+        }
+        let damaged = text
+            .lines()
+            .zip(1..)
+            .filter(|(line, _)| line.contains(DAMAGE));
+        let mut lines: Vec<_> = damaged
+            .map(|(_, number): (_, usize)| number.to_string())
+            .take(MAX_NAMED_LINES + 1)
+            .collect();
+        if let Some(last) = lines.get_mut(MAX_NAMED_LINES) {
+            *last = "and more".into();
+        }
+        if !lines.is_empty() {
+            let what = format!(
+                "Part of {} (line {})",
+                self.env.shorten(path),
+                lines.join(", ")
+            );
+            self.refuse(
+                &what,
+                "it is not text in the encoding UTF-8, so the facts there are left unticked",
+            );
+        }
         Some(Note {
             path: path.into(),
-            text: self.unless_failed(path, decode(bytes))?,
+            text,
             common: self.fact_in(path),
         })
     }
@@ -243,7 +296,7 @@ pub(crate) fn read_within_limit(from: impl Read) -> io::Result<Vec<u8>> {
     check_size(bytes.len() as u64).map(|()| bytes)
 }
 
-fn check_size(bytes: u64) -> io::Result<()> {
+pub(crate) fn check_size(bytes: u64) -> io::Result<()> {
     if bytes <= MAX_FILE_BYTES as u64 {
         return Ok(());
     }
@@ -255,14 +308,12 @@ fn check_size(bytes: u64) -> io::Result<()> {
 
 pub(crate) fn decode(bytes: &[u8]) -> io::Result<String> {
     check_size(bytes.len() as u64)?;
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) if !text.contains('\0') => Ok(tidy(&text)),
-        (_, _, false) => Err(io::Error::other(
-            "it holds a NUL byte, so it is damaged or is not text in UTF-8",
-        )),
-        _ => Err(io::Error::other(
+    let text = encoding_rs::UTF_8.decode(bytes).0.replace('\0', "\u{fffd}");
+    match text.matches(DAMAGE).count() * 5 > text.chars().count() {
+        true => Err(io::Error::other(
             "it is not text in the encoding UTF-8, so save it as UTF-8",
         )),
+        false => Ok(tidy(&text)),
     }
 }
 

@@ -39,7 +39,9 @@ impl Plan {
             .chain(of_store)
             .filter(|folder| folder.is_dir())
             .collect();
-        let Found { mut facts, unread } = read(env, wanted, &folders, watch);
+        let Found {
+            mut facts, unread, ..
+        } = read(env, wanted, &folders, watch);
 
         let preview = ImportPreview::new(store, projects::caller(env, &settings, None, None));
         let offered = stored

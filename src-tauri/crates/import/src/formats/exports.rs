@@ -3,10 +3,10 @@
 
 use serde_json::Value;
 
-use super::observations;
+use super::{claude_export, observations};
 use crate::pattern::pattern;
 use crate::reader::{Note, Reader, tidy};
-use crate::{Fact, Place, dates, markdown};
+use crate::{Fact, dates, marks};
 
 pattern!(
     /// As copied from a chat.
@@ -24,6 +24,9 @@ pub(crate) fn read(reader: &mut Reader, note: &Note) {
     let (mut unknown, mut undated, mut total) = (0, 0, 0);
     for value in values(reader, note) {
         for record in records(&value) {
+            if let Some(why) = claude_export::refusal_of_manifest(record) {
+                return reader.refuse_file(&note.path, why);
+            }
             total += 1;
             let date = record["created_at"]
                 .as_str()
@@ -47,7 +50,7 @@ pub(crate) fn read(reader: &mut Reader, note: &Note) {
         );
     }
     let why = "it has none of the shapes that memhtml knows, which are those of mem0, OpenMemory, \
-               Claude's memories.json, claude-mem, engram and the MCP memory server";
+               the exports of Claude and ChatGPT, claude-mem, engram and the MCP memory server";
     match unknown {
         0 => {}
         _ if unknown == total => reader.refuse_file(&note.path, why),
@@ -104,10 +107,12 @@ fn records(value: &Value) -> Vec<&Value> {
 fn facts(record: &Value, note: &Note) -> Option<Vec<Fact>> {
     let text = |key: &str| record[key].as_str().map(str::trim);
     let has = |key: &str| record.get(key).is_some();
+    let mut common = note.common.clone();
+    marks::take(&mut common, record);
     let fact = |body: &str| Fact {
         body: tidy(body.trim()),
-        date: dates::first(record, &["created_at", "createdAt", "updated_at"]).or(note.common.date),
-        ..note.common.clone()
+        date: dates::first(record, &["created_at", "createdAt", "updated_at"]).or(common.date),
+        ..common.clone()
     };
     if let (Some(name), true) = (text("name"), has("observations") || has("entityType")) {
         let observed = record["observations"].as_array().into_iter().flatten();
@@ -125,8 +130,8 @@ fn facts(record: &Value, note: &Note) -> Option<Vec<Fact>> {
             "{from} {} {to}.",
             how.replace('_', " ")
         ))])
-    } else if has("conversations_memory") || has("project_memories") {
-        Some(claude_export(record, note))
+    } else if claude_export::is_its_format(record) {
+        Some(claude_export::facts(record, note))
     } else if ["title", "facts", "narrative", "project"]
         .into_iter()
         .any(has)
@@ -142,23 +147,4 @@ fn facts(record: &Value, note: &Note) -> Option<Vec<Fact>> {
         let is_active = text("state").is_none_or(|state| state.eq_ignore_ascii_case("active"));
         Some(is_active.then(|| fact(body)).into_iter().collect())
     }
-}
-
-/// The export names a project only by its id, which the user can change to a name.
-fn claude_export(record: &Value, note: &Note) -> Vec<Fact> {
-    let of_projects = record["project_memories"].as_object().into_iter().flatten();
-    let of_projects = of_projects.map(|(id, prose)| {
-        let name = format!("Claude project {}", &id[..id.floor_char_boundary(8)]);
-        (Place::Named(name), prose)
-    });
-    let all = [(Place::Everywhere, &record["conversations_memory"])].into_iter();
-    let notes = all.chain(of_projects).filter_map(|(place, prose)| {
-        let part = Note {
-            path: note.path.clone(),
-            text: tidy(prose.as_str()?),
-            common: note.common.clone(),
-        };
-        Some(part.placed(&place))
-    });
-    notes.flat_map(|part| markdown::facts(&part)).collect()
 }

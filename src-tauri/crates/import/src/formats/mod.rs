@@ -1,10 +1,12 @@
 //! What a chosen file or a paste holds, told by its content.
 
 pub(crate) mod chat_reply;
+mod claude_export;
 pub(crate) mod database;
 pub(crate) mod exports;
 pub(crate) mod observations;
 mod own_export;
+pub(crate) mod packed;
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -12,29 +14,25 @@ use std::path::Path;
 
 use crate::markdown::Page;
 use crate::pattern::pattern;
-use crate::reader::{Note, Reader, has_extension, read_within_limit};
+use crate::reader::{Note, Reader, check_size, has_extension, read_within_limit};
 use crate::sources::{basic_memory, claude, codex, hermes};
 use crate::{Place, markdown};
 
 pattern!(JSON = r#"\A\s*(?:```\w*\s*)?(?:\{\s*["}]|\[\s*(?:\{|"|\]\s*\z))"#);
 const MARKDOWN: &[&str] = &["md", "markdown", "mdx", "mdc"];
-/// What a folder is searched for.
 const NOTES: &[&str] = &["md", "markdown", "txt"];
-/// Claude's data export and OpenMemory's both have this name.
-const EXPORT: &str = "memories.json";
+const EXPORTS: &[&str] = &["json", "zip", "gz"];
+pattern!(
+    /// How ChatGPT's and Claude's lists of conversations start, whatever the file is called.
+    CONVERSATIONS = r#"(?s)\A\W*\[\s*\{.*"(?:mapping"\s*:\s*\{|chat_messages"\s*:\s*\[)"#
+);
+const OPENING_BYTES: u64 = 16 << 10;
 
 pub(crate) fn read_path(reader: &mut Reader, path: &Path) {
     if !path.exists() {
         reader.refuse_file(path, "there is no such file or folder");
     } else if path.is_dir() {
-        let export = Some(path.join(EXPORT)).filter(|file| file.is_file());
-        for file in reader
-            .files(path, NOTES, &["node_modules"])
-            .into_iter()
-            .chain(export)
-        {
-            read_file(reader, &file);
-        }
+        read_folder(reader, path);
     } else if path
         .metadata()
         .is_ok_and(|file| file.is_file() && file.len() == 0)
@@ -52,48 +50,82 @@ pub(crate) fn read_pasted(reader: &mut Reader, bytes: &[u8]) {
     }
 }
 
+fn read_folder(reader: &mut Reader, folder: &Path) {
+    let mut files = reader.files(folder, &[NOTES, EXPORTS].concat(), &["node_modules"]);
+    files.retain(|file| {
+        has_extension(file, NOTES) || packed::holds_memories(file) || packed::holds_chats(file)
+    });
+    if files.is_empty() && !reader.has_refused() {
+        reader.refuse_file(folder, "it holds no Markdown, text or export that memhtml knows by name, so choose the files themselves");
+    }
+    let is_machinery = markdown::machinery::in_vault(folder);
+    let templates = files.extract_if(.., |file| is_machinery(file)).count();
+    if templates > 0 {
+        let what = format!(
+            "Part of {} ({templates} of its files)",
+            reader.env.shorten(folder)
+        );
+        reader.refuse(&what, "templates and drawings hold no facts");
+    }
+    files.iter().for_each(|file| read_file(reader, file));
+}
+
 fn read_file(reader: &mut Reader, path: &Path) {
     let mut start = Vec::new();
     if path.is_file() {
-        let read = File::open(path).and_then(|file| file.take(16).read_to_end(&mut start));
+        let read =
+            File::open(path).and_then(|file| file.take(OPENING_BYTES).read_to_end(&mut start));
         if reader.unless_failed(path, read).is_none() {
             return;
         }
     }
-    let bytes = match start.as_slice() {
-        b"SQLite format 3\0" => return database::read(reader, path),
-        [b'P', b'K', 3, 4, ..] => reader.unless_failed(path, unzip(path)),
-        [0x1f, 0x8b, ..] => reader.unless_failed(path, gunzip(path)),
+    let all = match start.as_slice() {
+        start if start.starts_with(b"SQLite format 3\0") => return database::read(reader, path),
+        [b'P', b'K', 3, 4, ..] => {
+            let unzipped = unzip(reader, path);
+            reader.unless_failed(path, unzipped).unwrap_or_default()
+        }
+        [0x1f, 0x8b, ..] => Vec::from_iter(reader.unless_failed(path, packed::gunzip(path))),
         [b'%', b'P', b'D', b'F', ..] | [b'{', b'\\', b'r', b't', b'f', ..] => {
             return reader.refuse_file(
                 path,
                 "it is a formatted document, so paste its text instead",
             );
         }
-        _ => reader.bytes(path),
+        start
+            if packed::holds_chats(path)
+                || CONVERSATIONS.is_match(&String::from_utf8_lossy(start)) =>
+        {
+            return reader.add_chat_export(path);
+        }
+        _ => Vec::from_iter(reader.bytes(path)),
     };
-    if let Some(note) = bytes.and_then(|bytes| reader.decode(path, &bytes)) {
-        read_note(reader, note);
+    for bytes in all {
+        if let Some(note) = reader.decode(path, &bytes) {
+            read_note(reader, note);
+        }
     }
 }
 
-fn unzip(path: &Path) -> io::Result<Vec<u8>> {
-    let mut archive = zip::ZipArchive::new(File::open(path)?).map_err(io::Error::other)?;
-    let count = archive.len();
-    let is_export = |at: &usize| {
-        let entry = archive
-            .by_index_raw(*at)
-            .ok()
-            .and_then(|entry| entry.enclosed_name());
-        entry.is_some_and(|name| name.ends_with(EXPORT))
-    };
-    let missing = || io::Error::other(format!("it is an archive with no {EXPORT} in it"));
-    let at = (0..count).find(is_export).ok_or_else(missing)?;
-    read_within_limit(archive.by_index(at).map_err(io::Error::other)?)
-}
-
-fn gunzip(path: &Path) -> io::Result<Vec<u8>> {
-    read_within_limit(flate2::read::MultiGzDecoder::new(File::open(path)?))
+/// The archive's files of memories, which together keep to the limit for one.
+fn unzip(reader: &mut Reader, path: &Path) -> io::Result<Vec<Vec<u8>>> {
+    let mut archive = packed::Archive::open(path)?;
+    let memories = archive.entries(packed::holds_memories);
+    if !archive.entries(packed::holds_chats).is_empty() {
+        reader.add_chat_export(path);
+    } else if memories.is_empty() {
+        return Err(io::Error::other(
+            "it is an archive with no export of memories or chats in it, so unpack it and choose the folder",
+        ));
+    }
+    let (mut all, mut size) = (Vec::new(), 0);
+    for at in memories {
+        let bytes = read_within_limit(archive.entry(at)?)?;
+        size += bytes.len() as u64;
+        check_size(size)?;
+        all.push(bytes);
+    }
+    Ok(all)
 }
 
 fn read_note(reader: &mut Reader, note: Note) {
@@ -111,15 +143,9 @@ fn read_note(reader: &mut Reader, note: Note) {
         codex::task_groups(reader.env, &note)
     } else if claude::is_its_format(&page) {
         claude::facts(&note)
-    } else if let Some(reply) = chat_reply::listing(&page.body, is_markdown) {
-        chat_reply::facts(Page {
-            body: reply,
-            ..page
-        })
-    } else if is_markdown {
-        basic_memory::facts(&note, true)
     } else {
-        markdown::facts(&note)
+        chat_reply::facts(&page, note.name(), is_markdown)
+            .unwrap_or_else(|| basic_memory::facts(&note, true))
     };
     reader.add(facts);
 }

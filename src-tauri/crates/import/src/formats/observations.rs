@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::reader::tidy;
-use crate::{Fact, Kind, Place, dates, markdown};
+use crate::{Fact, Kind, Place, dates, markdown, marks};
 
 /// These say what was done in a session, of which there are thousands, and not what is so.
 const ACTIVITY: &[&str] = &[
@@ -37,18 +37,22 @@ pub(crate) fn facts(row: &Value, common: &Fact) -> Option<Vec<Fact>> {
         return Some(Vec::new());
     }
     let is_personal = matches!(text("scope"), Some("personal" | "global"));
-    let common = Fact {
+    let mut common = Fact {
         kind: Kind::named(kind).unwrap_or_default(),
         date: dates::first(row, &["created_at", "created_at_epoch"]).or(common.date),
         place: match text("merged_into_project").or(text("project")) {
             Some(name) if !is_personal && Path::new(name).is_absolute() => {
                 Place::Folder(name.into())
             }
-            Some(name) if !is_personal => Place::Named(name.into()),
+            // claude-mem calls a worktree's project `parent/worktree`.
+            Some(name) if !is_personal => {
+                Place::Named(name.split('/').next().unwrap_or(name).into())
+            }
             _ => Place::Everywhere,
         },
         ..common.clone()
     };
+    marks::take(&mut common, row);
     let title = text("title").map(|title| title[..title.floor_char_boundary(200)].to_owned());
     let listed = listed(&row["facts"]);
     if !listed.is_empty() {

@@ -42,8 +42,8 @@ pub struct Block {
     pub comments: Vec<String>,
     /// Its first line is all bold or italic.
     pub opens_emphasised: bool,
-    /// It says nothing, and only leads elsewhere.
-    pub is_pointer: bool,
+    /// Where it leads, if that is all that it does.
+    pub pointer: Option<Target>,
     pub is_task: bool,
 }
 
@@ -99,6 +99,9 @@ impl Builder {
             TagEnd::Heading(level) => self.finish(Shape::Heading(level as usize)),
             TagEnd::CodeBlock => {
                 let language = take(&mut self.language);
+                if super::machinery::is_query(&language) {
+                    self.inline.text.clear();
+                }
                 self.finish(Shape::Code(language));
             }
             TagEnd::HtmlBlock => self.finish_html(),
@@ -131,7 +134,12 @@ impl Builder {
             false => format!("{}: {cell}", &column[..column.floor_char_boundary(80)]),
         });
         self.inline.text = named.collect::<Vec<_>>().join("; ");
+        // As a list's item, a row keeps the sentence that leads into its table.
+        self.lists.push(None);
+        self.marker = Some(Marker::Bullet);
         self.finish(Shape::Paragraph);
+        self.lists.pop();
+        self.marker = None;
     }
 
     fn finish(&mut self, shape: Shape) {
@@ -156,7 +164,7 @@ impl Builder {
             depth: self.lists.len(),
             marker: self.marker.take(),
             opens_emphasised: inline.emphasis_end.is_some_and(|end| end >= label_end),
-            is_pointer: is_pointer(&inline),
+            pointer: pointer(&inline),
             is_task: inline.is_task,
             comments: inline.comments,
         });
@@ -164,10 +172,17 @@ impl Builder {
 }
 
 /// A bare link, a line of an index (`[Deploys](deploys.md) — order`), or `requires [[Queue]]`.
-fn is_pointer(inline: &Inline) -> bool {
-    let Some(link) = &inline.first_link else {
-        return false;
-    };
+/// A row of links to the days before and after is an index too.
+fn pointer(inline: &Inline) -> Option<Target> {
+    let link = inline.first_link.as_ref()?;
+    if link.target != Target::Web
+        && !inline.has_own_words
+        && inline
+            .text
+            .contains(['<', '>', '|', '←', '→', '«', '»', '·', '◀', '▶'])
+    {
+        return Some(Target::File);
+    }
     let before = inline
         .text
         .get(..link.span.start)
@@ -178,11 +193,12 @@ fn is_pointer(inline: &Inline) -> bool {
     let is_verb = |c: char| c.is_ascii_lowercase() || "_ \"".contains(c);
     let is_relation = before.chars().all(is_verb) && is_few(before, 2);
     let is_gloss = after.starts_with(['—', '–', '-']) || after.starts_with(':') && is_few(after, 4);
-    match link.target {
+    let is_pointer = match link.target {
         Target::Web => before.is_empty() && after.is_empty(),
         Target::Wiki => is_relation && (after.is_empty() || after.starts_with('(')),
         Target::File => before.is_empty() && (after.is_empty() || is_gloss),
-    }
+    };
+    is_pointer.then_some(link.target)
 }
 
 /// The blocks as the store's prose: blank lines part paragraphs, and backticks fence code.

@@ -15,6 +15,13 @@ pattern!(
       | \S+\.md\b.*
     )$"
 );
+pattern!(
+    /// A file's name that says only where the file came from.
+    PLAIN_NAME = r"(?ix)^(?:(?:
+        my|new|the|all|saved|local|global|user|text|document|file|notes?|memory|memories|summary|facts|rules|list|export(?:ed)?|import|backup|copy|reply|paste|untitled
+      | chatgpt|claude|gemini|agents|\d+|\w
+    )(?:[\W_]+|$))+$"
+);
 pattern!(NUMBERING = r"^\d+(?:\.\d+)*[.)]\s+");
 /// A longer line is a statement of its own.
 pub const MAX_BYTES: usize = 200;
@@ -32,7 +39,7 @@ impl Trail {
         let text = NUMBERING.replace(&text, "");
         self.0.push((
             level,
-            text.trim_end_matches([':', '：', '.', '?', '!', ' '])
+            text.trim_end_matches([':', '：', '.', '!', '。', ' '])
                 .into(),
         ));
     }
@@ -41,12 +48,9 @@ impl Trail {
         self.0.retain(|(known, _)| *known < level);
     }
 
-    /// Puts `title` first, unless the note has a title of its own.
+    /// Puts `title` first, unless a heading has its words already.
     pub(super) fn entitle(&mut self, title: &str) {
-        let is_title = |(level, text): &(usize, String)| {
-            *level == 1 && !is_empty(text) || text.eq_ignore_ascii_case(title)
-        };
-        if !self.0.iter().any(is_title) {
+        if !self.all().any(|heading| says(heading, title)) {
             self.0.insert(0, (0, title.into()));
         }
     }
@@ -72,7 +76,14 @@ impl Trail {
     }
 
     pub(super) fn kind(&self) -> Option<Kind> {
-        self.all().rev().find_map(Kind::named)
+        // Under a person's or a feature's name, preferences are not the user's own.
+        let is_own = self
+            .all()
+            .find(|text| !is_empty(text))
+            .is_none_or(|first| Kind::named(first) == Some(Kind::Preference))
+            || self.all().next().and_then(Kind::named) == Some(Kind::Preference);
+        let mut kinds = self.all().rev().filter_map(Kind::named);
+        kinds.find(|kind| is_own || *kind != Kind::Preference)
     }
 
     pub(super) fn date(&self) -> Option<Timestamp> {
@@ -87,9 +98,20 @@ pub fn is_empty(heading: &str) -> bool {
 
 /// A file's name as words. A name with no letters, such as a date, says nothing.
 pub fn from_name(name: &str) -> String {
+    let name =
+        dates::leading(name).map_or(name, |_| name[10..].trim_start_matches(['-', '_', ' ']));
     match &name[..name.floor_char_boundary(MAX_BYTES)] {
-        name if !name.contains(char::is_alphabetic) => String::new(),
+        name if !name.contains(char::is_alphabetic) || PLAIN_NAME.is_match(name) => String::new(),
         name if name.contains(' ') => name.into(),
         name => name.replace(['_', '-'], " "),
     }
+}
+
+/// Whether `text` has every word of `name`.
+pub fn says(text: &str, name: &str) -> bool {
+    let (text, name) = (text.to_lowercase(), name.to_lowercase());
+    let words = |text| {
+        str::split(text, |letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty())
+    };
+    words(&name).all(|word| words(&text).any(|own| own == word))
 }

@@ -12,6 +12,8 @@ pub struct Inline {
     pub emphasis_end: Option<usize>,
     pub first_link: Option<Link>,
     pub is_task: bool,
+    /// It has words outside its links.
+    pub has_own_words: bool,
     /// For each open span, where it began and what closes it.
     open: Vec<(usize, String)>,
 }
@@ -22,7 +24,7 @@ pub struct Link {
     pub target: Target,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Target {
     Web,
     File,
@@ -36,6 +38,7 @@ impl Inline {
                 if self.is_path_separator(source, at.start, &text) {
                     self.text.push('\\');
                 }
+                self.has_own_words |= self.open.is_empty() && text.contains(char::is_alphanumeric);
                 self.text.push_str(&text);
             }
             Event::Code(code) => self.text.extend(["`", &code, "`"]),

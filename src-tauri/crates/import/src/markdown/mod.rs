@@ -3,6 +3,7 @@
 mod blocks;
 mod headings;
 mod inline;
+pub(crate) mod machinery;
 mod page;
 mod split;
 
@@ -15,7 +16,7 @@ use crate::reader::{Note, Reader};
 /// The facts of a note whose source has no rules of its own.
 pub(crate) fn facts(note: &Note) -> Vec<Fact> {
     let page = Page::of(note);
-    let items = page.items(Layout::Document).into_iter();
+    let items = page.items_under(note.name()).into_iter();
     items.map(|item| item.into_fact(&page.common)).collect()
 }
 
@@ -28,17 +29,22 @@ pub(crate) fn whole(text: &str) -> String {
     blocks::prose(&blocks::parse(text))
 }
 
-/// The language and the content of each code block, and whether the rest has lists or headings.
-pub(crate) fn fences(text: &str) -> (Vec<(String, String)>, bool) {
-    let (mut fences, mut is_structured) = (Vec::new(), false);
-    for block in blocks::parse(text) {
-        match block.shape {
-            blocks::Shape::Code(language) => fences.push((language, block.text)),
-            blocks::Shape::Heading(_) => is_structured = true,
-            _ => is_structured |= block.depth > 0,
-        }
-    }
-    (fences, is_structured)
+/// Whether it is only a list of bullets, each of which stands alone.
+pub(crate) fn is_list(text: &str) -> bool {
+    let blocks = blocks::parse(text);
+    let is_bullet =
+        |block: &&blocks::Block| block.depth == 1 && block.marker == Some(blocks::Marker::Bullet);
+    let is_prose = |block: &&blocks::Block| {
+        block.depth == 0
+            && !matches!(
+                block.shape,
+                blocks::Shape::Heading(_) | blocks::Shape::Comment
+            )
+    };
+    let is_reason = |block: &blocks::Block| split::SEQUEL.is_match(&block.text);
+    blocks.iter().filter(is_bullet).count() > 1
+        && blocks.iter().filter(is_prose).count() == 0
+        && !blocks.iter().any(is_reason)
 }
 
 pub(crate) fn is_dated(line: &str) -> bool {

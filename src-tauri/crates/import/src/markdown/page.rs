@@ -6,10 +6,10 @@ use memhtml_secrets::Doubt;
 use serde_json::{Map, Value};
 
 use super::split::{self, Item, Layout};
-use super::{blocks, headings};
+use super::{blocks, machinery};
 use crate::pattern::pattern;
 use crate::reader::Note;
-use crate::{Fact, computer, dates};
+use crate::{Fact, computer, dates, marks};
 
 pattern!(
     FRONT_MATTER = r"(?s)\A\s*---[ \t]*\n((?:\s*#[^\n]*\n)*\s*[\w-]+[ \t]*:.*?)\n[ \t]*(?:---|\.\.\.)[ \t]*(?:\n|\z)"
@@ -43,13 +43,15 @@ impl Page {
             .or_else(|| dates::leading(note.name()))
             .or(common.date);
         common.tags = tags(&fields["tags"]);
+        marks::take(&mut common, &fields);
         let body = GENERATED.replace_all(body, "");
-        // Once it was split into facts, a key of many lines would no longer be known for one.
-        let mut keys = memhtml_secrets::find(&body, Doubt::Keep);
-        keys.retain(|secret| body[secret.span.clone()].contains('\n'));
-        let body = memhtml_secrets::replace(&body, &keys);
+        // Once split, a key of many lines or a list under "Passwords" would no longer be known.
+        // The file's name may be that heading.
+        let named = format!("# {}\n{body}", note.name().replace(['-', '_', '\n'], " "));
+        let named = memhtml_secrets::redact(&named, Doubt::Keep);
+        let body = named.split_once('\n').map_or("", |(_, body)| body);
         Self {
-            body: TYPED_BULLET.replace_all(&body, "$1- ").into(),
+            body: TYPED_BULLET.replace_all(body, "$1- ").into(),
             fields,
             common,
         }
@@ -61,14 +63,17 @@ impl Page {
     }
 
     pub fn items(&self, layout: Layout) -> Vec<Item> {
-        split::items(&blocks::parse(&self.body), layout)
+        split::items(
+            &blocks::parse(&machinery::without_markup(&self.body)),
+            layout,
+        )
     }
 
-    /// As `items`, with the note's title, or else `name`, over those that no title stands over.
+    /// As `items`, under the note's title, or else under `name`.
     pub fn items_under(&self, name: &str) -> Vec<Item> {
-        let title = headings::from_name(self.field("title").unwrap_or(name));
+        let name = self.field("title").unwrap_or(name);
         let mut items = self.items(Layout::Document);
-        items.iter_mut().for_each(|item| item.trail.entitle(&title));
+        items.iter_mut().for_each(|item| item.name_after(name));
         items
     }
 }

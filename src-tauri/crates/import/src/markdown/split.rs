@@ -5,6 +5,8 @@ use std::mem::take;
 
 use super::blocks::{Block, Marker, Shape, prose};
 use super::headings::{self, BOLD, LEAD_IN, Trail};
+use super::inline::Target;
+use super::machinery;
 use crate::pattern::pattern;
 use crate::{Fact, Kind, MAX_FACTS, Place, dates};
 
@@ -14,11 +16,22 @@ pattern!(
 );
 pattern!(
     /// Carries on from the paragraph before.
-    SEQUEL = r"(?i)^(?:why|how to apply|reason|because|example|for example)\s*:"
+    pub SEQUEL = r"(?i)^(?:why|how to apply|reason|because|example|for example)\s*:"
 );
+pattern!(
+    /// Makes no sense without the paragraph before.
+    DEPENDENT = r"^(?:It|Its|This|That|These|Those|They|He|She|But|However|Otherwise|Instead|Then|So|Therefore|Unless|Except|Or|And|Here|Also|In (?:that|this) case)\b"
+);
+pattern!(POINTS_AHEAD = r"(?i)\b(?:these|the following|below|as follows)\b");
+pattern!(
+    POINTS_BACK = r"(?i)\b(?:the above|of (?:these|those|them)|(?:these|those) (?:are|were))\b"
+);
+pattern!(FIELD = r"^[\w-]+::? \S");
+pattern!(SENTENCE_END = r"[.!?]\s+\p{Lu}|[。！？].");
 pattern!(NOTED = r"(?i)\b(observed|status|importance|project)\s*:\s*([^\s|;,]+)");
 /// An item that is deeper than this stays with its parent.
 const MAX_DEPTH: usize = 4;
+const MAX_JOINED: usize = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Layout {
@@ -33,6 +46,7 @@ pub struct Item {
     pub text: String,
     pub is_task: bool,
     is_steps: bool,
+    is_link: bool,
     comments: Vec<String>,
 }
 
@@ -47,6 +61,14 @@ impl Item {
         Some(found.get(2)?.as_str())
     }
 
+    /// Puts a file's name over it, unless it has those words already.
+    pub fn name_after(&mut self, name: &str) {
+        let title = headings::from_name(name);
+        if !headings::says(&self.text, &title) {
+            self.trail.entitle(&title);
+        }
+    }
+
     pub fn into_fact(self, common: &Fact) -> Fact {
         let dated = DATED.captures(&self.text);
         let date = dated.as_ref().and_then(|found| dates::parse(&found[1]));
@@ -58,9 +80,16 @@ impl Item {
             body: self.text[dated.map_or(0, |found| found[0].len())..].into(),
             kind: self.trail.kind().or(steps).unwrap_or(common.kind),
             date: date.or(observed).or(self.trail.date()).or(common.date),
-            place: self.noted("project").map_or(common.place.clone(), project),
+            // A file in a project cannot move its own facts out of it.
+            place: self
+                .noted("project")
+                .filter(|_| common.place == Place::Everywhere)
+                .map_or(common.place.clone(), project),
             importance: importance.filter(|number| (1..=10).contains(number)),
-            doubt: common.doubt.or(self.is_task.then_some("A to-do item")),
+            doubt: common
+                .doubt
+                .or(self.is_task.then_some("A to-do item"))
+                .or(self.is_link.then_some("Only a link")),
             ..common.clone()
         }
     }
@@ -101,14 +130,62 @@ impl Splitter {
     fn take_next(&mut self, blocks: &[Block]) -> usize {
         let first = &blocks[0];
         if first.depth > 0 {
-            return self.take_list(blocks);
+            let before = self.items.len();
+            let taken = self.take_list(blocks);
+            return taken + self.take_verdict(before, &blocks[taken..]);
         }
+        let is_bare = |level| {
+            blocks
+                .get(1)
+                .is_none_or(|next| matches!(next.shape, Shape::Heading(other) if other <= level))
+        };
         match first.shape {
+            // With nothing under it, a sentence in a heading's place is all that there is to keep.
+            Shape::Heading(level)
+                if is_bare(level)
+                    && first.text.split_whitespace().count() > 3
+                    && !headings::is_empty(&first.text) =>
+            {
+                self.trail.leave(level);
+                self.add(&blocks[..1], false);
+            }
             Shape::Heading(level) => self.trail.enter(level, &first.text),
             Shape::Comment => self.comments.extend_from_slice(&first.comments),
             Shape::Paragraph | Shape::Code(_) => return self.take_paragraph(blocks),
         }
         1
+    }
+
+    /// A sentence after a list, such as "None of these worked", joins each item from `first` on.
+    fn take_verdict(&mut self, first: usize, rest: &[Block]) -> usize {
+        let is_verdict = |next: &&Block| {
+            next.depth == 0
+                && next.shape == Shape::Paragraph
+                && next.text.len() <= headings::MAX_BYTES
+                && POINTS_BACK.is_match(&next.text)
+                && !next.text.ends_with(':')
+                && rest.get(1).is_none_or(|after| after.depth == 0)
+        };
+        let Some(verdict) = rest
+            .first()
+            .filter(is_verdict)
+            .filter(|_| self.layout == Layout::Document && first < self.items.len())
+        else {
+            return 0;
+        };
+        for item in &mut self.items[first..] {
+            item.text.extend(["\n\n", &verdict.text]);
+        }
+        1
+    }
+
+    /// No word list can tell whether a sentence is about the list below it, so the list keeps it.
+    fn lead_into(&mut self, text: &str, next: Option<&Block>) {
+        let sentence = last_sentence(text);
+        let is_field = FIELD.is_match(text.lines().next_back().unwrap_or_default());
+        if next.is_some_and(|next| next.depth > 0 && !DATED.is_match(&next.text)) && !is_field {
+            self.trail.enter(LEAD_IN, sentence);
+        }
     }
 
     fn take_paragraph(&mut self, blocks: &[Block]) -> usize {
@@ -134,10 +211,14 @@ impl Splitter {
         if first.shape == Shape::Paragraph
             && (self.layout == Layout::Lines || DATED.is_match(&first.text))
         {
-            self.take_lines(&first);
+            self.take_lines(&first, has_more);
+            let last = first.text.lines().next_back().unwrap_or_default();
+            if !is_heading(last) && !DATED.is_match(last) {
+                self.lead_into(last, next);
+            }
             return 1;
         }
-        let leads_in = first.text.ends_with([':', '：']);
+        let leads_in = first.text.ends_with([':', '：']) || only_points_ahead(&first.text);
         if leads_in
             && first.text.len() <= headings::MAX_BYTES
             && next.is_some_and(|next| next.depth > 0)
@@ -152,7 +233,15 @@ impl Splitter {
             let follows = match block.shape {
                 _ if block.depth > 0 => is_explained || last.depth > 0,
                 Shape::Code(_) => true,
-                Shape::Paragraph => SEQUEL.is_match(&block.text),
+                Shape::Paragraph => {
+                    let is_introduced =
+                        last.shape == Shape::Paragraph && last.text.ends_with([':', '：']);
+                    let carries_on = passage.len() < MAX_JOINED
+                        && DEPENDENT.is_match(&block.text)
+                        && !block.text.ends_with(':')
+                        && !only_points_ahead(&block.text);
+                    SEQUEL.is_match(&block.text) || is_introduced || carries_on
+                }
                 _ => false,
             };
             if !follows {
@@ -161,10 +250,17 @@ impl Splitter {
             passage.push(block.clone());
         }
         self.add(&passage, false);
+        if let Some(last) = passage.last().filter(|last| {
+            last.shape == Shape::Paragraph
+                && last.pointer.is_none()
+                && !machinery::is_filled_in(&last.text)
+        }) {
+            self.lead_into(&last.text, blocks.get(passage.len()));
+        }
         passage.len()
     }
 
-    fn take_lines(&mut self, paragraph: &Block) {
+    fn take_lines(&mut self, paragraph: &Block, has_more: bool) {
         let is_dated = paragraph.text.lines().any(|line| DATED.is_match(line));
         let mut entries: Vec<String> = Vec::new();
         for line in paragraph.text.lines() {
@@ -187,8 +283,10 @@ impl Splitter {
             text: String::new(),
             ..paragraph.clone()
         };
-        for text in entries {
-            match is_heading(&text) {
+        let count = entries.len();
+        for (at, text) in entries.into_iter().enumerate() {
+            let is_last = at + 1 == count && !has_more;
+            match is_heading(&text) && !is_last {
                 true => self.trail.enter(BOLD, &text),
                 false => self.add(
                     &[Block {
@@ -235,15 +333,10 @@ impl Splitter {
                 && below
                     .first()
                     .is_some_and(|next| next.marker == Some(Marker::Bullet));
-            if is_group {
+            if is_group || first.pointer.is_some() && !below.is_empty() && depth < MAX_DEPTH {
                 self.trail.enter(LEAD_IN + depth, &first.text);
                 self.take_items(below);
                 self.trail.leave(LEAD_IN + depth);
-            } else if first.is_pointer && !below.is_empty() {
-                match depth < MAX_DEPTH {
-                    true => self.take_items(below),
-                    false => self.add(below, false),
-                }
             } else {
                 let mut passage = item.to_vec();
                 passage[0].marker = None;
@@ -266,12 +359,16 @@ impl Splitter {
             text: prose(passage),
             is_task: passage.first().is_some_and(|first| first.is_task),
             is_steps,
+            is_link: passage.iter().all(|block| block.pointer.is_some()),
             comments,
         };
         let is_outdated = item
             .noted("status")
             .is_some_and(|status| status.eq_ignore_ascii_case("superseded"));
-        if !is_outdated && !passage.iter().all(|block| block.is_pointer) {
+        let is_index = passage
+            .iter()
+            .all(|block| block.pointer == Some(Target::File));
+        if !is_outdated && !is_index && !machinery::is_filled_in(&item.text) {
             self.items.push(item);
         }
     }
@@ -283,5 +380,27 @@ fn is_label(line: &str) -> bool {
 
 /// A plain line that only names what follows.
 fn is_heading(line: &str) -> bool {
-    !DATED.is_match(line) && is_label(line) && (line.ends_with(':') || headings::is_empty(line))
+    let leads_in = line.ends_with([':', '：'])
+        || only_points_ahead(line) && line.split_whitespace().count() <= 8;
+    !DATED.is_match(line)
+        && line.len() <= headings::MAX_BYTES
+        && (leads_in || is_label(line) && headings::is_empty(line))
+}
+
+/// One sentence that says nothing without what follows: "Never do any of these things."
+fn only_points_ahead(text: &str) -> bool {
+    POINTS_AHEAD.is_match(text) && !SENTENCE_END.is_match(text) && !text.contains(char::is_numeric)
+}
+
+/// With the one before it, if that may hold the point and both fit.
+fn last_sentence(text: &str) -> &str {
+    let starts = SENTENCE_END
+        .find_iter(text)
+        .map(|end| text.floor_char_boundary(end.end() - 1));
+    let starts: Vec<_> = [0].into_iter().chain(starts).collect();
+    let mut last_two = starts.iter().rev().take(2).rev().map(|at| &text[*at..]);
+    let last = &text[starts.last().copied().unwrap_or_default()..];
+    last_two
+        .find(|tail| tail.len() <= headings::MAX_BYTES)
+        .unwrap_or(last)
 }

@@ -8,6 +8,9 @@ use crate::markdown::{self, Page};
 use crate::reader::{Note, Reader};
 use crate::{Fact, Kind, Place};
 
+/// A longer description sums up the bullets, and does not head them.
+const MAX_TOPIC: usize = 80;
+
 pub(super) fn find(computer: &Computer, reader: &mut Reader) {
     let mut folders: Vec<(PathBuf, Option<Place>)> = Vec::new();
     for home in computer.folders_of("claude") {
@@ -83,6 +86,19 @@ pub(crate) fn facts(note: &Note) -> Vec<Fact> {
         Some("feedback") => (Kind::Preference, page.common.place.clone()),
         _ => (Kind::Fact, page.common.place.clone()),
     };
+    if markdown::is_list(&page.body) {
+        let short = title.as_deref().filter(|text| text.len() <= MAX_TOPIC);
+        let items = page.items_under(short.or(page.field("name")).unwrap_or(note.name()));
+        let common = Fact {
+            kind,
+            place,
+            ..page.common
+        };
+        return items
+            .into_iter()
+            .map(|item| item.into_fact(&common))
+            .collect();
+    }
     vec![Fact {
         body: body.or(title.clone()).unwrap_or_default(),
         title: title.or_else(|| Some(page.field("name")?.replace(['-', '_'], " "))),

@@ -18,14 +18,9 @@ pattern!(SKIPPED = r"(?i)^(?:Task\s+\d|What.s in Memory)");
 pattern!(CITATION = r"(?i)\s*\[Tasks?\s+\d+(?:[\s,&–-]+(?:and\s+)?(?:Task\s+)?\d+)*\]");
 
 pub(super) fn find(computer: &Computer, reader: &mut Reader) {
-    for home in computer.folders_of("codex") {
-        let mut note = |name| {
-            Some(
-                reader
-                    .note(&home.join("memories").join(name))?
-                    .loaded_by("codex"),
-            )
-        };
+    let homes = computer.folders_of("codex").into_iter();
+    for folder in homes.flat_map(|home| ["memories", "memories_v2"].map(|name| home.join(name))) {
+        let mut note = |name| Some(reader.note(&folder.join(name))?.loaded_by("codex"));
         let mut groups =
             note("MEMORY.md").map_or_else(Vec::new, |note| task_groups(computer.env, &note));
         let mut summary =

@@ -12,7 +12,7 @@ mod memory_server;
 mod openclaw;
 mod serena;
 
-use crate::computer::Computer;
+use crate::computer::{self, Computer};
 use crate::formats::database;
 use crate::reader::Reader;
 
@@ -58,7 +58,16 @@ pub static SOURCES: &[Source] = &[
     found("basic-memory", "basic-memory", basic_memory::find),
     found("serena", "Serena", serena::find),
     found("claude-mem", "claude-mem", |computer, reader| {
-        let folder = computer.folder("CLAUDE_MEM_DATA_DIR", ".claude-mem");
+        const MOVED: &str = "CLAUDE_MEM_DATA_DIR";
+        let settings = computer::glance(&computer.env.home.join(".claude-mem/settings.json"));
+        let set = settings
+            .as_ref()
+            .and_then(|all| all[MOVED].as_str().or(all["env"][MOVED].as_str()));
+        let set = set.filter(|typed| !typed.is_empty() && computer.env.var(MOVED).is_none());
+        let folder = set.map_or_else(
+            || computer.folder(MOVED, ".claude-mem"),
+            |typed| computer.env.absolute(typed),
+        );
         database::read(reader, &folder.join("claude-mem.db"));
     }),
     found("engram", "engram", |computer, reader| {

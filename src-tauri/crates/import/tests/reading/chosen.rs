@@ -81,7 +81,17 @@ fn dates_are_kept_in_whole_seconds() {
         ("engram.json", "2026-02-03T04:05:06Z"),
     ] {
         let found = read_pasted(&home.env, fixture(name).as_bytes());
-        assert_eq!(date(&found.facts[0]), first, "{name}");
+        assert_eq!(
+            date(
+                found
+                    .facts
+                    .iter()
+                    .find(|fact| fact.doubt.is_none())
+                    .unwrap()
+            ),
+            first,
+            "{name}"
+        );
     }
 }
 
@@ -181,7 +191,7 @@ fn a_folder_gives_its_notes_and_not_what_is_hidden() {
     let found = home.choose(&home.at("shop"));
     assert_eq!(
         home.told(&found),
-        ["Fact in ~/shop| Half done.", "Fact| Likes tea."]
+        ["Fact in ~/shop| progress: Half done.", "Fact| Likes tea."]
     );
     assert!(found.facts[0].doubt.is_some() && found.facts[1].doubt.is_none());
 }
@@ -263,7 +273,7 @@ fn no_depth_of_nesting_is_too_much() {
     for opening in ["> ", "- "] {
         let text = format!("{}Likes tea.", opening.repeat(20_000));
         assert_eq!(
-            home.told(&home.choose(&home.write("deep.md", text))),
+            home.told(&home.choose(&home.write("a.md", text))),
             ["Fact| Likes tea."]
         );
     }

@@ -209,7 +209,7 @@ fn openclaw_leaves_out_templates_and_what_was_superseded() {
     assert_eq!(found.facts[0].importance, Some(8));
     assert_eq!(date(&found.facts[3]), "2026-09-04T00:00:00Z");
     let logs = home.find("openclaw-logs");
-    assert_eq!(home.told(&logs), ["Event| Rang the plumber."]);
+    assert_eq!(home.told(&logs), ["Event| call: Rang the plumber."]);
     assert_eq!(date(&logs.facts[0]), "2026-06-01T00:00:00Z");
 }
 
@@ -264,7 +264,7 @@ fn instructions_keep_their_headings_and_follow_includes() {
         home.told(&home.find("instructions")),
         [
             "Preference| Style: No emoji.",
-            "Preference| Tabs are four wide.",
+            "Preference| style: Tabs are four wide.",
             "Preference in ~/shop| Run the linter.",
         ]
     );
@@ -289,7 +289,7 @@ fn serena_is_found_in_the_projects_that_it_lists() {
     assert_eq!(
         home.told(&home.find("serena")),
         [
-            "Fact| Naming: Use whole words.",
+            "Fact| style › Naming: Use whole words.",
             "Fact in ~/blog| dev/test commands: Run make test, as build explains.",
         ]
     );

@@ -4,6 +4,7 @@
 
 mod chosen;
 mod found;
+mod sense;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -64,7 +65,13 @@ impl Home {
             };
             format!("{:?}{place}| {}", fact.kind, fact.text())
         };
-        found.facts.iter().map(line).collect()
+        // `sense` looks at these.
+        let is_aside = |why: &str| why.contains("assistant's own") || why == "Only a link";
+        let said = found
+            .facts
+            .iter()
+            .filter(|fact| !fact.doubt.is_some_and(is_aside));
+        said.map(line).collect()
     }
 }
 
