@@ -11,6 +11,7 @@ use memhtml_app::settings::{self, StoreChoice};
 use memhtml_install::{Check, Consent, Outcome, Profile, Request, Target};
 use tauri::ipc::{Channel, Invoke};
 use tauri::{State, WebviewWindow};
+use tauri_plugin_shell::ShellExt;
 
 use super::activity::{self, Run};
 use super::launch::Launch;
@@ -210,8 +211,8 @@ async fn mend_store(state: Shared<'_>, target: Target) -> Reply<Vec<&'static str
 }
 
 #[tauri::command]
-async fn show_file(state: Shared<'_>, path: PathBuf) -> Reply<()> {
-    work(state, move |s| Ok(s.files.show(&path)?)).await
+async fn show_file(window: WebviewWindow, state: Shared<'_>, path: PathBuf) -> Reply<()> {
+    work(state, move |s| Ok(s.files.show(window.shell(), &path)?)).await
 }
 
 #[tauri::command]

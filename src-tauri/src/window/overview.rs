@@ -93,7 +93,7 @@ pub fn read(state: &WindowState) -> Overview {
     Overview {
         version: VERSION,
         home: env.home.clone(),
-        store_exists: memhtml_install::is_store(&store),
+        store_exists: memhtml_base::paths::is_store(&store),
         defaults: history::with_history(Choices::new(&store), !saved_tools.is_empty()),
         store,
         tools: HOSTS.iter().map(Tool::from).collect(),
@@ -150,10 +150,10 @@ impl From<&Host> for Tool {
         Self {
             id: host.id,
             name: host.name,
-            no_project: host.no_project,
-            widest_mode: host.widest_mode,
-            mode_note: host.mode_note,
-            can_capture: host.can_capture,
+            no_project: host.project.err(),
+            widest_mode: host.widest_mode(),
+            mode_note: host.note_on_modes(),
+            can_capture: host.can_capture(),
             is_tested: host.is_tested,
             has_profiles: host.profile_variable.is_some(),
             can_be_asked: !host.status_command.is_empty(),

@@ -6,6 +6,8 @@ use std::sync::Mutex;
 
 use memhtml_base::paths;
 use memhtml_install::{Problem, ProblemKind};
+use tauri::Wry;
+use tauri_plugin_shell::Shell;
 
 use super::lock::lock;
 
@@ -24,12 +26,12 @@ impl ShownFiles {
         self.allow(problems.into_iter().flat_map(|problem| &problem.path));
     }
 
-    pub fn show(&self, path: &Path) -> Result<(), Problem> {
+    pub fn show(&self, shell: &Shell<Wry>, path: &Path) -> Result<(), Problem> {
         let places = self.places_to_open(path)?;
-        if places
-            .iter()
-            .any(|place| open::that_detached(place).is_ok())
-        {
+        // Its successor is one more plugin, which does the same.
+        #[allow(deprecated)]
+        let opens = |place: &PathBuf| shell.open(place.to_string_lossy(), None).is_ok();
+        if places.iter().any(opens) {
             return Ok(());
         }
         Err(Problem::new(

@@ -32,7 +32,7 @@ pub(crate) fn saves(target: &Target, choices: Option<&Choices>) -> bool {
         return false;
     };
     let is_read = host.has_indexable_transcripts || choices.trace_root.is_some();
-    (choices.capture && host.can_capture)
+    (choices.capture && host.can_capture())
         || (choices.transcripts && choices.mode == Mode::All && is_read)
 }
 

@@ -60,3 +60,8 @@ pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     name.push(suffix);
     name.into()
 }
+
+/// Whether `root` is a memory folder.
+pub fn is_store(root: &Path) -> bool {
+    root.join(".git").exists() && root.join(".memhtml").is_dir()
+}

@@ -18,6 +18,7 @@ pub use computer::program::find_program;
 pub use computer::project::project_root;
 pub use computer::settings::{MendedSettings, Profile, Project, Settings};
 pub use computer::ways::{Way, Ways};
+pub use connection::in_use::was_used_since_connecting;
 pub use connection::receipt::EntryKind;
 pub use connection::recorded::recorded_choices;
 pub use connection::resolved::{current_target, receipt_path};
@@ -35,7 +36,7 @@ pub use plan::review::{FileChange, FileReview, Review, ToolReview};
 pub use plan::{Action, EntryAction, EntryReport, Outcome, Plan, plan};
 pub use request::{Choices, Consent, Mode, Request, Scope, Target};
 pub use transaction::copies::{config_copies, remove_config_copies};
-pub use transaction::startup_file as shell;
+pub use transaction::startup_file;
 pub use transaction::undo::plan_undo;
 pub use transaction::{
     CreateStore, Recovery, apply, is_program_lent, lend_program, recover, refresh_program_copy,
@@ -43,7 +44,3 @@ pub use transaction::{
 };
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-pub fn is_store(path: &std::path::Path) -> bool {
-    path.join(".git").exists() && path.join(".memhtml").is_dir()
-}

@@ -55,16 +55,17 @@ fn shared_files(in_project: bool) -> Vec<&'static str> {
     let mut names = BTreeSet::new();
     for host in HOSTS
         .iter()
-        .filter(|host| !in_project || host.no_project.is_none())
+        .filter(|host| !in_project || host.project.is_ok())
     {
         for bare in [false, true] {
             let site = Site {
                 env: &env,
                 host,
+                peers: HOSTS,
                 project: project.as_deref(),
                 variables: &BTreeMap::new(),
                 choices: &Choices {
-                    mode: host.widest_mode,
+                    mode: host.widest_mode(),
                     bare,
                     ..Choices::new(env.home.join("memhtml"))
                 },
@@ -72,7 +73,7 @@ fn shared_files(in_project: bool) -> Vec<&'static str> {
                 disk: &Disk::default(),
                 claimed: &[],
             };
-            let artifacts = (host.artifacts)(&site).unwrap().into_iter();
+            let artifacts = host.artifacts(&site).unwrap().into_iter();
             let shared = artifacts.filter(|artifact| !matches!(artifact.piece, Piece::File { .. }));
             names.extend(shared.map(|artifact| {
                 artifact
@@ -139,7 +140,7 @@ fn scenario_of(in_project: bool, takes_all: bool) -> impl Strategy<Value = Scena
     let files: Vec<_> = shared_files(in_project).into_iter().map(file).collect();
     let ids: Vec<_> = HOSTS
         .iter()
-        .filter(|host| !in_project || host.no_project.is_none())
+        .filter(|host| !in_project || host.project.is_ok())
         .map(|host| host.id)
         .collect();
     let how_many = if takes_all {
@@ -301,15 +302,7 @@ fn come_and_go(scenario: &Scenario) -> Result<(), TestCaseError> {
         prop_assert_eq!(computer.users_files(), connected);
         prop_assert!(again.iter().all(|outcome| !outcome.changed), "{:#?}", again);
     }
-    let common = computer.root().join("AGENTS.md");
-    let was_withheld = scenario.in_project && !common.exists();
     for (done, host) in scenario.leaving.iter().enumerate() {
-        // A tool that left may have been the reason to withhold it, and an update then brings it.
-        let is_outdated = |staying: &&str| computer.status(staying).outdated;
-        if done > 0 && was_withheld && scenario.leaving[done..].iter().any(is_outdated) {
-            computer.set(&scenario.leaving[done..], Some(scenario.choices[1]));
-            prop_assert!(common.exists());
-        }
         for staying in &scenario.leaving[done..] {
             let status = computer.status(staying);
             prop_assert_eq!(status.state, State::Installed, "{}", staying);

@@ -174,7 +174,7 @@ impl Install {
 }
 
 fn is_present(env: &Environment, selected: &Selected, host: &hosts::Host) -> bool {
-    let fits = selected.project.is_none() || host.no_project.is_none();
+    let fits = selected.project.is_none() || host.project.is_ok();
     let is_connected = || memhtml_install::receipt_path(env, &selected.target(env, host)).exists();
     fits && (memhtml_install::is_detected(env, &memhtml_install::current_target(env, host))
         || is_connected())

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use memhtml_install::{ProblemKind, shell};
+use memhtml_install::{ProblemKind, startup_file};
 use serde_json::json;
 
 use crate::cli::{Context, Failure, Reply};
@@ -30,16 +30,16 @@ pub struct Shell {
 impl Shell {
     pub fn run(self, context: &Context) -> Result<Reply, Failure> {
         let env = &context.env;
-        let named = self.shell.as_deref().and_then(shell::Shell::named);
+        let named = self.shell.as_deref().and_then(startup_file::Shell::named);
         let language = named
-            .or_else(|| self.rc.as_deref().map(shell::Shell::reading))
-            .unwrap_or_else(|| shell::Shell::of(env));
+            .or_else(|| self.rc.as_deref().map(startup_file::Shell::reading))
+            .unwrap_or_else(|| startup_file::Shell::of(env));
         let file = self
             .rc
             .map_or_else(|| language.startup_file(env), |typed| env.absolute(typed));
-        let snippet = shell::snippet_for(language, env, &context.store)?;
+        let snippet = startup_file::snippet(language, env, &context.store)?;
         let changed = (self.write || self.remove)
-            && shell::write(
+            && startup_file::write(
                 env,
                 &file,
                 self.write.then_some(&snippet),

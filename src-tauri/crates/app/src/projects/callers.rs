@@ -19,7 +19,7 @@ pub fn caller(
     // An assistant that is not for one project at a time keeps a work folder of its own.
     let is_its_own = |folder: &&Path| {
         host.is_some_and(|host| {
-            host.no_project.is_some() && paths::real(folder).starts_with(host.usual_folder(env))
+            host.project.is_err() && paths::real(folder).starts_with(host.usual_folder(env))
         })
     };
     let remembered = settings.projects.iter().map(|project| project.path.clone());

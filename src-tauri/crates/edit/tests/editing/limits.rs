@@ -12,11 +12,12 @@ fn other_encodings_are_refused_by_name() {
         text.encode_utf16().flat_map(order).collect::<Vec<_>>()
     };
     for (bytes, name) in [
-        (utf16("\u{feff}{}", u16::to_le_bytes), "UTF-16 LE"),
-        (utf16("{}", u16::to_le_bytes), "UTF-16 LE"),
-        (utf16("# 日本 notes", u16::to_be_bytes), "UTF-16 BE"),
-        (b"\xff\xfe\0\0{\0\0\0".to_vec(), "UTF-32 LE"),
-        (b"\0\0\0{\0\0\0}".to_vec(), "UTF-32 BE"),
+        (utf16("\u{feff}{}", u16::to_le_bytes), "UTF-16LE"),
+        (utf16("\u{feff}# 日本 notes", u16::to_be_bytes), "UTF-16BE"),
+        (utf16("{}", u16::to_le_bytes), "NUL"),
+        (utf16("# 日本 notes", u16::to_be_bytes), "NUL"),
+        (b"\xff\xfe\0\0{\0\0\0".to_vec(), "not UTF-8"),
+        (b"\0\0\0{\0\0\0}".to_vec(), "NUL"),
         (b"{\"a\": 1}\0\0\0\0".to_vec(), "NUL"),
         (b"Zo\xeb".to_vec(), "Latin-1"),
     ] {

@@ -1,5 +1,6 @@
 //! One tool's connection at one scope: what its receipt claims, and what is there now.
 
+pub(crate) mod in_use;
 pub(crate) mod inspection;
 pub(crate) mod kept;
 pub(crate) mod receipt;

@@ -56,7 +56,23 @@ impl<'a> Connection<'a> {
             Err(problem) => connection.receipt_problem = Some(problem),
         }
         connection.variables = connection.settle_variables();
+        connection.follow_moved_files();
         Ok(connection)
+    }
+
+    fn follow_moved_files(&mut self) {
+        let has_left = self.host.has_left;
+        let has_moved = |path: &&mut PathBuf| path.parent().is_some_and(has_left);
+        let mut listed = self.receipt.iter_mut().flat_map(Receipt::paths_mut);
+        if self.target.project.is_some() || !listed.any(|path| has_moved(&path)) {
+            return;
+        }
+        drop(listed);
+        let folder = self.at_recorded_site(|site| site.folder());
+        let listed = self.receipt.iter_mut().flat_map(Receipt::paths_mut);
+        for path in listed.filter(has_moved) {
+            *path = folder.join(path.file_name().unwrap_or_default());
+        }
     }
 
     fn read_receipt(&self) -> Result<Option<Receipt>, Problem> {
@@ -89,7 +105,7 @@ impl<'a> Connection<'a> {
             }
         };
         self.host
-            .variables
+            .all_variables()
             .iter()
             .filter_map(|&name| Some((name.into(), value(name)?)))
             .collect()
@@ -183,10 +199,11 @@ impl<'a> Connection<'a> {
         ask(&Site {
             env: self.env,
             host: self.host,
+            peers: hosts::HOSTS,
             project: self.target.project.as_deref(),
             variables: &self.variables,
             choices: &Choices {
-                mode: choices.mode.min(self.host.widest_mode),
+                mode: choices.mode.min(self.host.widest_mode()),
                 ..choices.clone()
             },
             program,
@@ -265,7 +282,7 @@ pub(crate) fn is_withheld(site: &Site, artifact: &Artifact) -> bool {
 }
 
 pub(crate) fn all_artifacts(site: &Site) -> Result<Vec<Artifact>, Problem> {
-    let mut artifacts = (site.host.artifacts)(site)?;
+    let mut artifacts = site.host.artifacts(site)?;
     for artifact in &mut artifacts {
         artifact.path = paths::normalize(&artifact.path);
     }
@@ -333,7 +350,8 @@ pub fn current_target(env: &Environment, host: &Host) -> Target {
     ) else {
         return main;
     };
-    let folder = |connection: &Connection| paths::real(&connection.at_recorded_site(host.folder));
+    let folder =
+        |connection: &Connection| paths::real(&connection.at_recorded_site(|site| site.folder()));
     if of_profile.receipt.is_some() || folder(&of_main) != folder(&of_profile) {
         profile
     } else {

@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use memhtml_base::{Environment, paths};
+use memhtml_base::Environment;
+use memhtml_base::paths::{self, is_store};
 use serde::Serialize;
 use ts_rs::TS;
 
+use crate::VERSION;
 use crate::computer::disk::Disk;
 use crate::computer::lists::extend_unique;
 use crate::computer::problem::Problem;
@@ -17,7 +19,6 @@ use crate::host::check::Fix;
 use crate::host::presence;
 use crate::pieces::artifact::{Piece, Role};
 use crate::request::{Choices, Target};
-use crate::{VERSION, is_store};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
@@ -149,7 +150,7 @@ fn of_targets(env: &Environment, disk: &Disk, targets: &[Target]) -> Vec<Status>
 }
 
 fn folder(connection: &Connection) -> PathBuf {
-    connection.at_recorded_site(connection.host.folder)
+    connection.at_recorded_site(|site| site.folder())
 }
 
 impl Inspection {
@@ -233,7 +234,7 @@ impl Inspection {
         status.program_missing = !receipt.bare_command && !receipt.binary.cli.is_file();
         status.project_moved = paths::real(&receipt.root) != connection.root;
         status.needs_approval = connection
-            .at_recorded_site(connection.host.checks)
+            .at_recorded_site(|site| site.host.all_checks(site))
             .iter()
             .any(|check| check.fix == Some(Fix::Approve));
         status.outdated_because = [

@@ -116,7 +116,7 @@ fn examine(connection: &Connection, receipt: &Receipt, add: &mut dyn FnMut(Check
         prober.handshake()
     });
     connection
-        .at_recorded_site(connection.host.checks)
+        .at_recorded_site(|site| site.host.all_checks(site))
         .into_iter()
         .for_each(&mut *add);
     status

@@ -6,6 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use memhtml_base::paths;
+use memhtml_base::text::without_mark;
 use memhtml_edit::block::{self, Markers};
 
 use super::{Host, Site, presence};
@@ -62,7 +63,7 @@ pub(crate) fn would_hide(
     if site.disk.has_file(new) {
         return None;
     }
-    (site.host.peers)().iter().find_map(|host| {
+    site.peers.iter().find_map(|host| {
         let is_connecting = host.id == site.host.id;
         let its_variables = host.variables_in(site.env);
         let there = Site {
@@ -80,7 +81,8 @@ pub(crate) fn would_hide(
         let is_lost = |file: &PathBuf| {
             !(is_connecting && Some(file.as_path()) == imported) && users_text(site, file).is_some()
         };
-        let hidden = (host.hiding)(&there)
+        let hidden = host
+            .all_hiding(&there)
             .into_iter()
             .filter(|rule| rule.by.iter().any(|file| file == new))
             .filter(|rule| !rule.by.iter().any(|file| site.disk.has_file(file)))
@@ -100,8 +102,7 @@ pub(crate) fn users_text(site: &Site, file: &Path) -> Option<String> {
     };
     let text = text?;
     let rest = block::remove(&text, Markers::Markdown).unwrap_or(text);
-    let is_blank = |letter: char| letter.is_whitespace() || letter == '\u{feff}';
-    (!rest.chars().all(is_blank)).then_some(rest)
+    (!without_mark(&rest).trim().is_empty()).then_some(rest)
 }
 
 /// The body of our block in this file, or failing that the one that the receipt put there.

@@ -6,111 +6,16 @@ use std::path::{Path, PathBuf};
 use memhtml_base::Environment;
 use serde_json::{Value, json};
 
-use super::check::Check;
-use super::dialect::{Dialect, HookEvent, Keeps};
+use super::dialect::{HookEvent, Keeps};
+use super::spec::Host;
 use crate::computer::disk::Disk;
-use crate::computer::problem::Problem;
-use crate::pieces::artifact::{Artifact, Piece};
+use crate::pieces::artifact::Piece;
 use crate::request::{Choices, Mode};
 
 /// Names the host to the server that it starts, which then keeps to the chat's project.
 pub const HOST_VARIABLE: &str = "MEMHTML_HOST";
 /// Its value in a project's files, which several hosts may read.
 pub const ANY_HOST: &str = "any";
-
-pub struct Host {
-    pub id: &'static str,
-    pub name: &'static str,
-    /// The real program ran a turn with what we install. The rest follow their documentation.
-    pub is_tested: bool,
-    /// It starts its servers once for all chats, and a chat has no folder.
-    pub is_chat_app: bool,
-    /// The variables that move its files. A receipt records them, because the window may not inherit them.
-    pub variables: &'static [&'static str],
-    /// The one of `variables` that names a whole profile folder.
-    pub profile_variable: Option<&'static str>,
-    /// Its folder for this user.
-    pub folder: fn(&Site) -> PathBuf,
-    /// Why it cannot be connected for one project.
-    pub no_project: Option<&'static str>,
-    /// The most that it can take.
-    pub widest_mode: Mode,
-    /// Why it takes no more, or what is uncertain about its widest mode.
-    pub mode_note: Option<&'static str>,
-    pub can_capture: bool,
-    pub can_use_http: bool,
-    /// Written in this order and removed in the reverse, so a plugin goes before the entry that names it.
-    pub artifacts: fn(&Site) -> Result<Vec<Artifact>, Problem>,
-    /// What the user should know before applying.
-    pub notes: fn(&Site) -> Vec<String>,
-    /// What is left for the user afterwards.
-    pub next_steps: fn(&Site) -> Vec<String>,
-    /// Its trust and off switches. Only reads files.
-    pub checks: fn(&Site) -> Vec<Check>,
-    /// Its own command that reports on MCP servers; empty if it has none.
-    pub status_command: &'static [&'static str],
-    /// Which of its instruction files stop it from reading which others.
-    pub hiding: fn(&Site) -> Vec<Hiding>,
-    /// Its transcripts are in a form that session history can index, under its own folder.
-    pub has_indexable_transcripts: bool,
-    /// How it calls a hook and reads the answer.
-    pub dialect: Dialect,
-    pub(crate) signs: Signs,
-    pub(crate) also_loads: fn(&Site) -> Vec<PathBuf>,
-    /// Its folder in a project.
-    pub(crate) project_folder: &'static str,
-    /// Every host, itself included.
-    pub(crate) peers: fn() -> &'static [Host],
-}
-
-/// Where to look for a tool, beside its own folder.
-#[derive(Clone, Copy)]
-pub(crate) struct Signs {
-    /// Further folders that only this tool makes.
-    pub folders: fn(&Site) -> Vec<PathBuf>,
-    /// What another tool keeps in this one's folder.
-    pub foreign: fn(&Site) -> Vec<PathBuf>,
-}
-
-impl Signs {
-    pub const USUAL: Self = Self::or_in(|_| Vec::new());
-
-    pub const fn or_in(folders: fn(&Site) -> Vec<PathBuf>) -> Self {
-        Self {
-            folders,
-            foreign: |_| Vec::new(),
-        }
-    }
-}
-
-impl Host {
-    /// Where its transcripts are when no hook names a folder.
-    pub fn usual_trace_root(&'static self, env: &Environment) -> Option<PathBuf> {
-        self.has_indexable_transcripts
-            .then(|| self.usual_folder(env))
-    }
-
-    /// Its folder as this process's variables place it.
-    pub fn usual_folder(&'static self, env: &Environment) -> PathBuf {
-        (self.folder)(&Site {
-            env,
-            host: self,
-            project: None,
-            variables: &self.variables_in(env),
-            choices: &Choices::new(""),
-            program: &env.executable,
-            disk: &Disk::default(),
-            claimed: &[],
-        })
-    }
-
-    pub(crate) fn variables_in(&self, env: &Environment) -> BTreeMap<String, String> {
-        self.variables
-            .iter()
-            .filter_map(|&name| Some((name.into(), env.var(name)?.into())))
-            .collect()
-    }
-}
 
 /// While any file of `by` exists, the host reads none of `hidden`.
 pub struct Hiding {
@@ -133,9 +38,11 @@ impl Hiding {
 pub struct Site<'a> {
     pub env: &'a Environment,
     pub host: &'static Host,
+    /// Every listed host, so that a choice for this one disturbs none of them.
+    pub peers: &'static [Host],
     /// `None` at the user's scope.
     pub project: Option<&'a Path>,
-    /// The values of `Host::variables`: from the profile, else the environment, else the receipt.
+    /// The values of `Host::all_variables`: from the profile, else the environment, else the receipt.
     pub variables: &'a BTreeMap<String, String>,
     /// With `mode` already lowered to the host's widest.
     pub choices: &'a Choices,
@@ -274,12 +181,12 @@ impl Site<'_> {
     }
 
     pub(crate) fn folder(&self) -> PathBuf {
-        (self.host.folder)(self)
+        self.host.folder.of(self)
     }
 
     /// Its folder in the project, or at the user's scope its own.
     pub(crate) fn folder_here(&self) -> PathBuf {
-        let in_project = |project: &Path| project.join(self.host.project_folder);
+        let in_project = |project: &Path| project.join(self.host.project.unwrap_or_default());
         self.project.map_or_else(|| self.folder(), in_project)
     }
 

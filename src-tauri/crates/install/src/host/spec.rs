@@ -1,16 +1,21 @@
-//! A host's declaration. It says only what differs from `Spec::USUAL`, and the `Host` follows from it.
+//! A host's declaration, which says only what differs from `Host::USUAL`, and what follows from it.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use memhtml_base::Environment;
+
+use crate::computer::disk::Disk;
+use crate::request::Choices;
 
 pub(crate) use super::loads::Loads;
 pub(crate) use super::parts::{Commands, Hooks, Instructions, Server};
 pub(crate) use super::places::{At, Folder};
-pub(crate) use super::site::Signs;
 pub(crate) use super::switches::{Off, Switch};
 
 use super::check::Check;
 use super::dialect::{Dialect, HookEvent};
-use super::site::{Hiding, Host, Site};
+use super::site::{Hiding, Site};
 use super::switches::{self, Config};
 use super::{command, loads, parts};
 use crate::computer::problem::Problem;
@@ -20,61 +25,91 @@ use crate::request::Mode;
 const ONLY_WHEN_ASKED: &str =
     "It recalls only when asked: memhtml has no proven way to add memories to its prompts.";
 
-/// The fields that share a name with one of `Host` are described there.
-pub(crate) struct Spec {
+pub struct Host {
     pub id: &'static str,
     pub name: &'static str,
+    /// The real program ran a turn with what we install. The rest follow their documentation.
     pub is_tested: bool,
+    /// It starts its servers once for all chats, and a chat has no folder.
     pub is_chat_app: bool,
-    pub folder: Folder,
-    pub signs: Signs,
+    /// Its folder for this user.
+    pub(crate) folder: Folder,
+    /// Whether it has moved its files out of this folder, to `folder`. A receipt follows them.
+    pub(crate) has_left: fn(&Path) -> bool,
+    pub(crate) signs: Signs,
+    /// The variable that names a whole profile folder.
     pub profile_variable: Option<&'static str>,
-    /// Left empty where `profile_variable` is the only one.
-    pub variables: &'static [&'static str],
+    /// The variables that move its files. Left empty where `profile_variable` is the only one.
+    pub(crate) variables: &'static [&'static str],
     /// Its folder in a project, or why it cannot be connected for one.
     pub project: Result<&'static str, &'static str>,
     /// Whether it would take part of this path for a variable or a comment. Such a path is refused.
-    pub mangles: fn(&str) -> bool,
+    pub(crate) mangles: fn(&str) -> bool,
 
-    pub server: Server,
-    pub hooks: Hooks,
-    /// Its events decide which modes it takes, and whether its turns can be captured.
+    pub(crate) server: Server,
+    pub(crate) hooks: Hooks,
+    /// How it calls a hook and reads the answer. Its events decide which modes it takes.
     pub dialect: Dialect,
-    pub instructions: Instructions,
+    pub(crate) instructions: Instructions,
     /// The folder of skills that it reads.
-    pub skills: Option<At>,
+    pub(crate) skills: Option<At>,
     /// Other tools' files that it loads too. While one has our block or skill, it gets none of its own.
-    pub also_loads: fn(&Site) -> Vec<PathBuf>,
+    pub(crate) also_loads: fn(&Site) -> Vec<PathBuf>,
     /// Changes what the server, hooks and instructions would write, for a host whose files depend on each other.
-    pub amend: fn(&Site, &mut Vec<Artifact>) -> Result<(), Problem>,
-    /// What `instructions` does not say already.
-    pub hiding: fn(&Site) -> Vec<Hiding>,
+    pub(crate) amend: fn(&Site, &mut Vec<Artifact>) -> Result<(), Problem>,
+    /// Which of its instruction files stop it from reading which others, beyond what `instructions` says.
+    pub(crate) hiding: fn(&Site) -> Vec<Hiding>,
 
     /// Its settings, from the strongest. Left out where the server's file is the only one.
-    pub settings: Option<fn(&Site) -> Vec<Config>>,
-    pub switches: &'static [Switch],
+    pub(crate) settings: Option<fn(&Site) -> Vec<Config>>,
+    pub(crate) switches: &'static [Switch],
     /// What no switch can say. A row about hooks or the server is merged into the switches' own.
-    pub checks: fn(&Site, &[Config]) -> Vec<Check>,
+    pub(crate) checks: fn(&Site, &[Config]) -> Vec<Check>,
+    /// Its own command that reports on MCP servers; empty if it has none.
     pub status_command: &'static [&'static str],
 
-    pub mode_note: Option<&'static str>,
-    pub notes: fn(&Site) -> Vec<String>,
+    /// Why it takes no wider mode, or what is uncertain about its widest.
+    pub(crate) mode_note: Option<&'static str>,
+    /// What the user should know before applying.
+    pub(crate) notes: fn(&Site) -> Vec<String>,
     /// How the user makes it read its files again. Left out where a restart does.
-    pub reload: Option<&'static str>,
+    pub(crate) reload: Option<&'static str>,
     /// How the user lets it use a project's files.
-    pub trust: Option<&'static str>,
-    pub further_steps: fn(&Site) -> Vec<String>,
+    pub(crate) trust: Option<&'static str>,
+    pub(crate) further_steps: fn(&Site) -> Vec<String>,
     pub can_use_http: bool,
+    /// Its transcripts are in a form that session history can index, under its own folder.
     pub has_indexable_transcripts: bool,
 }
 
-impl Spec {
-    pub const USUAL: Self = Self {
+/// Where to look for a tool, beside its own folder.
+#[derive(Clone, Copy)]
+pub(crate) struct Signs {
+    /// Further folders that only this tool makes.
+    pub folders: fn(&Site) -> Vec<PathBuf>,
+    /// What another tool keeps in this one's folder.
+    pub foreign: fn(&Site) -> Vec<PathBuf>,
+}
+
+impl Signs {
+    pub const USUAL: Self = Self::or_in(|_| Vec::new());
+
+    pub const fn or_in(folders: fn(&Site) -> Vec<PathBuf>) -> Self {
+        Self {
+            folders,
+            foreign: |_| Vec::new(),
+        }
+    }
+}
+
+impl Host {
+    pub(crate) const USUAL: Self = Self {
         id: "",
         name: "",
         is_tested: false,
         is_chat_app: false,
         folder: Folder::Home(""),
+        has_left: |_| false,
         signs: Signs::USUAL,
         profile_variable: None,
         variables: &[],
@@ -101,52 +136,63 @@ impl Spec {
         has_indexable_transcripts: false,
     };
 
-    /// The host, but for the functions that `declared!` binds to this declaration.
-    pub const fn facts(&'static self, peers: fn() -> &'static [Host]) -> Host {
-        let (project_folder, no_project) = match self.project {
-            Ok(folder) => (folder, None),
-            Err(reason) => ("", Some(reason)),
-        };
-        Host {
-            id: self.id,
-            name: self.name,
-            is_tested: self.is_tested,
-            is_chat_app: self.is_chat_app,
-            signs: self.signs,
-            also_loads: self.also_loads,
-            variables: match self.variables {
-                [] => self.profile_variable.as_slice(),
-                listed => listed,
-            },
-            profile_variable: self.profile_variable,
-            no_project,
-            project_folder,
-            widest_mode: if self.dialect.has(HookEvent::UserPromptSubmit) {
-                Mode::All
-            } else if self.dialect.has(HookEvent::SessionStart) {
-                Mode::Session
-            } else {
-                Mode::None
-            },
-            mode_note: match self.mode_note {
-                None if self.dialect.events.is_empty() => Some(ONLY_WHEN_ASKED),
-                note => note,
-            },
-            can_capture: self.dialect.has(HookEvent::Stop),
-            can_use_http: self.can_use_http,
-            status_command: self.status_command,
-            hiding: self.hiding,
-            has_indexable_transcripts: self.has_indexable_transcripts,
-            dialect: self.dialect,
-            peers,
-            folder: |site| site.env.home.clone(),
-            artifacts: |_| Ok(Vec::new()),
-            notes: self.notes,
-            next_steps: self.further_steps,
-            checks: |_| Vec::new(),
+    /// The most that it can take.
+    pub fn widest_mode(&self) -> Mode {
+        if self.dialect.has(HookEvent::UserPromptSubmit) {
+            Mode::All
+        } else if self.dialect.has(HookEvent::SessionStart) {
+            Mode::Session
+        } else {
+            Mode::None
         }
     }
 
+    pub fn note_on_modes(&self) -> Option<&'static str> {
+        let has_no_hooks = self.dialect.events.is_empty();
+        self.mode_note.or(has_no_hooks.then_some(ONLY_WHEN_ASKED))
+    }
+
+    pub fn can_capture(&self) -> bool {
+        self.dialect.has(HookEvent::Stop)
+    }
+
+    /// A receipt records them, because the window may not inherit them.
+    pub fn all_variables(&self) -> &[&'static str] {
+        match self.variables {
+            [] => self.profile_variable.as_slice(),
+            listed => listed,
+        }
+    }
+
+    /// Where its transcripts are when no hook names a folder.
+    pub fn usual_trace_root(&'static self, env: &Environment) -> Option<PathBuf> {
+        self.has_indexable_transcripts
+            .then(|| self.usual_folder(env))
+    }
+
+    /// Its folder as this process's variables place it.
+    pub fn usual_folder(&'static self, env: &Environment) -> PathBuf {
+        self.folder.of(&Site {
+            env,
+            host: self,
+            peers: &[],
+            project: None,
+            variables: &self.variables_in(env),
+            choices: &Choices::new(""),
+            program: &env.executable,
+            disk: &Disk::default(),
+            claimed: &[],
+        })
+    }
+
+    pub(crate) fn variables_in(&self, env: &Environment) -> BTreeMap<String, String> {
+        self.all_variables()
+            .iter()
+            .filter_map(|&name| Some((name.into(), env.var(name)?.into())))
+            .collect()
+    }
+
+    /// Written in this order and removed in the reverse, so a plugin goes before the entry that names it.
     pub fn artifacts(&self, site: &Site) -> Result<Vec<Artifact>, Problem> {
         site.require_literal_paths(self.mangles)?;
         let mut all = vec![self.server.artifact(site)];
@@ -161,13 +207,13 @@ impl Spec {
         Ok(all)
     }
 
-    pub fn all_hiding(&self, site: &Site) -> Vec<Hiding> {
+    pub(crate) fn all_hiding(&self, site: &Site) -> Vec<Hiding> {
         let mut all = self.instructions.hiding(site);
         all.extend((self.hiding)(site));
         all
     }
 
-    pub fn all_notes(&self, site: &Site) -> Vec<String> {
+    pub(crate) fn all_notes(&self, site: &Site) -> Vec<String> {
         let not_again = |what: &str, file: PathBuf| {
             let (name, file) = (self.name, site.env.shorten(&file));
             format!("{what} not added again, because {name} reads {file}.")
@@ -180,7 +226,8 @@ impl Spec {
         notes.chain((self.notes)(site)).collect()
     }
 
-    pub fn next_steps(&self, site: &Site) -> Vec<String> {
+    /// What is left for the user afterwards.
+    pub(crate) fn next_steps(&self, site: &Site) -> Vec<String> {
         let restart = || format!("Restart {}.", self.name);
         let mut steps = vec![self.reload.map_or_else(restart, String::from)];
         steps.extend(site.project.and(self.trust).map(String::from));
@@ -188,7 +235,7 @@ impl Spec {
         steps
     }
 
-    pub fn all_checks(&self, site: &Site) -> Vec<Check> {
+    pub(crate) fn all_checks(&self, site: &Site) -> Vec<Check> {
         let layers = match self.settings {
             Some(read) => read(site),
             None => vec![Config::read(
@@ -200,19 +247,3 @@ impl Spec {
         switches::rows(site, &layers, self.switches, (self.checks)(site, &layers))
     }
 }
-
-/// The `Host` of a declaration. A macro, because its functions are plain pointers that capture nothing.
-macro_rules! declared {
-    ($spec:path, $peers:expr) => {
-        $crate::host::Host {
-            folder: |site| $spec.folder.of(site),
-            artifacts: |site| $spec.artifacts(site),
-            hiding: |site| $spec.all_hiding(site),
-            notes: |site| $spec.all_notes(site),
-            next_steps: |site| $spec.next_steps(site),
-            checks: |site| $spec.all_checks(site),
-            ..$spec.facts($peers)
-        }
-    };
-}
-pub(crate) use declared;

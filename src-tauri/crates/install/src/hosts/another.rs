@@ -7,28 +7,27 @@ use memhtml_base::Environment;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{all, codex, copilot, hermes, opencode};
+use super::{codex, copilot, hermes, opencode};
 use crate::computer::disk::Disk;
 use crate::computer::problem::Problem;
 use crate::computer::program;
-use crate::host::spec::{Server, Spec, declared};
+use crate::host::spec::Server;
 use crate::host::{Host, Site};
 use crate::request::Choices;
 
 /// No listed host has this id. Like theirs, it keeps the server to the chat's project.
-const SPEC: Spec = Spec {
+const ANOTHER: Host = Host {
     id: "other",
     name: "another tool",
-    ..Spec::USUAL
+    ..Host::USUAL
 };
-static ANOTHER: Host = declared!(SPEC, all);
 
 const SHAPES: [(&str, Server); 5] = [
-    ("JSON, as most tools take it", SPEC.server),
+    ("JSON, as most tools take it", ANOTHER.server),
     ("JSON with “servers”, as in VS Code", copilot::VS_CODE),
-    ("JSON with “mcp”, as in OpenCode", opencode::SPEC.server),
-    ("TOML", codex::SPEC.server),
-    ("YAML", hermes::SPEC.server),
+    ("JSON with “mcp”, as in OpenCode", opencode::HOST.server),
+    ("TOML", codex::HOST.server),
+    ("YAML", hermes::HOST.server),
 ];
 
 /// The server's entry in one shape.
@@ -43,6 +42,7 @@ pub fn server_texts(env: &Environment, store: &Path) -> Result<Vec<ServerText>, 
     let site = Site {
         env,
         host: &ANOTHER,
+        peers: &[],
         project: None,
         variables: &BTreeMap::new(),
         choices: &Choices::new(store),

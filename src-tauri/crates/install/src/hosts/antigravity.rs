@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use crate::host::parts::STRICT;
 use crate::host::places::below;
-use crate::host::spec::{At, Folder, Instructions, Loads, Server, Signs, Spec, Switch};
+use crate::host::spec::{At, Folder, Host, Instructions, Loads, Server, Signs, Switch};
 use crate::host::{Site, loads, presence};
 
-pub(super) const SPEC: Spec = Spec {
+pub(super) const HOST: Host = Host {
     id: "antigravity",
     name: "Antigravity",
     folder: Folder::Home(".gemini/config"),
@@ -22,7 +22,7 @@ pub(super) const SPEC: Spec = Spec {
     also_loads: |site| loads::each(site, &[], &["GEMINI.md"]),
     skills: Some(At::Own("skills")),
     switches: &[Switch::DISABLED],
-    ..Spec::USUAL
+    ..Host::USUAL
 };
 
 /// Such as `antigravity` and `antigravity-cli`.

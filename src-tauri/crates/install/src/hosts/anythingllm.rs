@@ -1,9 +1,9 @@
 //! AnythingLLM Desktop, which takes an MCP server and nothing else.
 
 use crate::host::parts::STRICT;
-use crate::host::spec::{At, Folder, Off, Server, Spec, Switch};
+use crate::host::spec::{At, Folder, Host, Off, Server, Switch};
 
-pub(super) const SPEC: Spec = Spec {
+pub(super) const HOST: Host = Host {
     id: "anythingllm",
     name: "AnythingLLM",
     is_chat_app: true,
@@ -21,7 +21,7 @@ pub(super) const SPEC: Spec = Spec {
     )],
     notes: |_| vec![ONLY_THE_AGENT.into()],
     reload: Some("Restart AnythingLLM, or choose Refresh on its Agent Skills page."),
-    ..Spec::USUAL
+    ..Host::USUAL
 };
 
 const ONLY_THE_AGENT: &str = "Only AnythingLLM's agent has the memory tools. If a chat does not use them, begin the message with @agent.";

@@ -6,19 +6,20 @@ mod managed;
 
 use std::path::Path;
 
+use files::{hooks_file, http_port, servers_file};
+use memhtml_base::text::without_mark;
 use memhtml_edit::Quirk;
 use serde_json::{Value, json};
 
 use crate::computer::problem::Problem;
 use crate::host::dialect::{self, PASCAL_CASE_EVENTS};
 use crate::host::instructions::{self, Placement};
-use crate::host::spec::{At, Commands, Folder, Hooks, Instructions, Server, Spec};
+use crate::host::spec::{At, Commands, Folder, Hooks, Host, Instructions, Server};
 use crate::host::untyped::Untyped::{Between, Notice, Placeholder};
 use crate::host::{Dialect, Hiding, HookEvent, Message, Site, http_key, http_probe, parts};
 use crate::pieces::artifact::Artifact;
-use files::{hooks_file, http_port, servers_file};
 
-pub(super) const SPEC: Spec = Spec {
+pub(super) const HOST: Host = Host {
     id: "claude",
     name: "Claude Code",
     is_tested: true,
@@ -74,7 +75,7 @@ pub(super) const SPEC: Spec = Spec {
     further_steps,
     can_use_http: true,
     has_indexable_transcripts: true,
-    ..Spec::USUAL
+    ..Host::USUAL
 };
 
 const REJECTED: &[Quirk] = &[Quirk::Comment, Quirk::TrailingComma];
@@ -154,7 +155,7 @@ fn import(site: &Site, placement: &Placement) -> Option<Artifact> {
 
 /// An import counts anywhere in the text, except inside a code fence.
 fn imports_shared(text: &str) -> bool {
-    let outside_fences = text.trim_start_matches('\u{feff}').split("```").step_by(2);
+    let outside_fences = without_mark(text).split("```").step_by(2);
     outside_fences
         .flat_map(str::split_whitespace)
         .any(|word| word == IMPORT || word == "@./AGENTS.md")

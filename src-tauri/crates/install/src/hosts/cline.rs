@@ -7,11 +7,11 @@ use serde_json::Value;
 use crate::host::dialect::{self, string};
 use crate::host::parts::STRICT;
 use crate::host::places::below;
-use crate::host::spec::{At, Folder, Hooks, Instructions, Loads, Server, Spec, Switch};
+use crate::host::spec::{At, Folder, Hooks, Host, Instructions, Loads, Server, Switch};
 use crate::host::untyped::Untyped::Notice;
 use crate::host::{Dialect, HookEvent, Keeps, Payload, Site};
 
-pub(super) const SPEC: Spec = Spec {
+pub(super) const HOST: Host = Host {
     id: "cline",
     name: "Cline",
     is_tested: true,
@@ -49,7 +49,7 @@ pub(super) const SPEC: Spec = Spec {
     switches: &[Switch::DISABLED],
     mode_note: Some(ONLY_IN_A_TERMINAL),
     notes: |site| Vec::from_iter(site.events().first().map(|_| ONLY_IN_A_TERMINAL.into())),
-    ..Spec::USUAL
+    ..Host::USUAL
 };
 
 const ONLY_IN_A_TERMINAL: &str =

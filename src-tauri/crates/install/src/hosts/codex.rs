@@ -9,11 +9,11 @@ use serde_json::{Value, json};
 
 use crate::host::dialect::{self, PASCAL_CASE_EVENTS};
 use crate::host::parts::STRICT;
-use crate::host::spec::{At, Commands, Folder, Hooks, Instructions, Off, Server, Spec, Switch};
+use crate::host::spec::{At, Commands, Folder, Hooks, Host, Instructions, Off, Server, Switch};
 use crate::host::untyped::Untyped::{Between, Notice, Outside, Placeholder};
 use crate::host::{Dialect, Hiding, Message};
 
-pub(super) const SPEC: Spec = Spec {
+pub(super) const HOST: Host = Host {
     id: "codex",
     name: "Codex",
     is_tested: true,
@@ -65,7 +65,7 @@ pub(super) const SPEC: Spec = Spec {
     status_command: &["codex", "mcp", "list"],
     trust: Some(checks::TRUST_PROJECT),
     further_steps: |site| Vec::from_iter(site.events().first().map(|_| checks::APPROVE.into())),
-    ..Spec::USUAL
+    ..Host::USUAL
 };
 
 fn message(line: &Value) -> Option<Message> {

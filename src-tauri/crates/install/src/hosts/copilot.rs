@@ -10,14 +10,16 @@ use crate::host::check::Check;
 use crate::host::dialect::{self, PASCAL_CASE_EVENTS, string};
 use crate::host::policy::{self, Hive};
 use crate::host::spec::{
-    At, Commands, Folder, Hooks, Instructions, Off, Server, Signs, Spec, Switch,
+    At, Commands, Folder, Hooks, Host, Instructions, Off, Server, Signs, Switch,
 };
 use crate::host::switches::{Config, PROJECT_TRUST, Row};
 use crate::host::untyped::Untyped::{Between, Notice};
-use crate::host::{Borrower, Dialect, HookEvent, Keeps, Message, Payload, Site, command, loads};
+use crate::host::{
+    Borrower, Dialect, HookEvent, Keeps, Message, Payload, Site, command, loads, places,
+};
 use crate::request::Mode;
 
-pub(super) const SPEC: Spec = Spec {
+pub(super) const HOST: Host = Host {
     id: "copilot",
     name: "GitHub Copilot",
     is_tested: true,
@@ -69,7 +71,8 @@ pub(super) const SPEC: Spec = Spec {
     amend: |site, all| {
         let folders = vs_code_folders(site).into_iter();
         let in_use = folders.filter(|folder| site.project.is_none() && folder.is_dir());
-        all.extend(in_use.map(|folder| VS_CODE.artifact_in(site, folder.join("mcp.json"))));
+        let profiles = in_use.flat_map(|folder| vs_code_profiles(site, folder));
+        all.extend(profiles.map(|folder| VS_CODE.artifact_in(site, folder.join("mcp.json"))));
         Ok(())
     },
     settings: Some(settings),
@@ -93,7 +96,7 @@ pub(super) const SPEC: Spec = Spec {
     notes,
     reload: Some("Start a new chat in Copilot."),
     trust: Some(TRUST),
-    ..Spec::USUAL
+    ..Host::USUAL
 };
 
 /// VS Code's own agent reads a project's `.mcp.json`, but not Copilot's file for the user.
@@ -122,6 +125,23 @@ fn entry(site: &Site) -> Value {
 fn vs_code_folders(site: &Site) -> Vec<PathBuf> {
     let editions = ["Code/User", "Code - Insiders/User"];
     editions.map(|name| Folder::App(name).of(site)).into()
+}
+
+/// The default profile's folder, then that of each other profile with servers of its own.
+fn vs_code_profiles(site: &Site, user: PathBuf) -> Vec<PathBuf> {
+    let state = places::below(&user, "globalStorage/storage.json");
+    let listed = Config::read(site, state, Syntax::Json).get(&["userDataProfiles"]);
+    let folder_of = |profile: &Value| {
+        let folder = paths::normalize(&user.join("profiles").join(profile["location"].as_str()?));
+        let has_own = profile["useDefaultFlags"]["mcp"] != true;
+        (has_own && folder.starts_with(&user) && folder.is_dir()).then_some(folder)
+    };
+    let others = listed
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(folder_of);
+    [user.clone()].into_iter().chain(others).collect()
 }
 
 fn handler(site: &Site, event: HookEvent) -> Value {

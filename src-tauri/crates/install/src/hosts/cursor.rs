@@ -7,13 +7,13 @@ use serde_json::{Value, json};
 
 use crate::host::check::{Check, Fix};
 use crate::host::dialect::{self, string};
-use crate::host::spec::{At, Commands, Folder, Hooks, Instructions, Spec};
+use crate::host::spec::{At, Commands, Folder, Hooks, Host, Instructions};
 use crate::host::switches::{self, Config, HOOKS_ENABLED, Row};
 use crate::host::untyped::Untyped::Outside;
 use crate::host::{Borrower, Dialect, HookEvent, Keeps, Message, Payload, Site, command, loads};
 use crate::request::Mode;
 
-pub(super) const SPEC: Spec = Spec {
+pub(super) const HOST: Host = Host {
     id: "cursor",
     name: "Cursor",
     folder: Folder::Home(".cursor"),
@@ -63,7 +63,7 @@ pub(super) const SPEC: Spec = Spec {
     notes: |site| Vec::from_iter((site.choices.mode == Mode::All).then(|| BEST_EFFORT.into())),
     reload: Some("Start a new chat in Cursor."),
     trust: Some(ENABLE),
-    ..Spec::USUAL
+    ..Host::USUAL
 };
 
 const HOOKS_FILE: &str = "hooks.json";

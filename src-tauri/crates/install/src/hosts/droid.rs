@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use memhtml_edit::Syntax;
 
-use crate::host::spec::{At, Commands, Folder, Hooks, Instructions, Loads, Off, Spec, Switch};
+use crate::host::spec::{At, Commands, Folder, Hooks, Host, Instructions, Loads, Off, Switch};
 use crate::host::switches::Config;
 use crate::host::untyped::Untyped::Between;
 use crate::host::{Dialect, HookEvent, Site, dialect, loads, parts};
 
-pub(super) const SPEC: Spec = Spec {
+pub(super) const HOST: Host = Host {
     id: "droid",
     name: "Factory Droid",
     is_tested: true,
@@ -48,7 +48,7 @@ pub(super) const SPEC: Spec = Spec {
     mode_note: Some(
         "Droid recalls when a chat starts. Its hook for each prompt was never seen to run.",
     ),
-    ..Spec::USUAL
+    ..Host::USUAL
 };
 
 const HOOKS: &str = "hooks.json";

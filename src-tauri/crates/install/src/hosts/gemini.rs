@@ -10,13 +10,13 @@ use crate::host::check::Check;
 use crate::host::command::{self, ALWAYS_SUCCEED};
 use crate::host::dialect::{self, string};
 use crate::host::spec::{
-    At, Commands, Folder, Hooks, Instructions, Off, Server, Signs, Spec, Switch,
+    At, Commands, Folder, Hooks, Host, Instructions, Off, Server, Signs, Switch,
 };
 use crate::host::switches::{Config, MCP_ENABLED, PROJECT_TRUST, Row};
 use crate::host::untyped::Untyped::{Between, Placeholder};
 use crate::host::{Dialect, HookEvent, Keeps, Message, Payload, Site, policy};
 
-pub(super) const SPEC: Spec = Spec {
+pub(super) const HOST: Host = Host {
     id: "gemini",
     name: "Gemini CLI",
     is_tested: true,
@@ -74,7 +74,7 @@ pub(super) const SPEC: Spec = Spec {
     status_command: &["gemini", "mcp", "list"],
     notes: |site| Vec::from_iter(site.project.map(|_| ONLY_AT_THE_TOP.into())),
     further_steps: |_| vec![TRUST.into()],
-    ..Spec::USUAL
+    ..Host::USUAL
 };
 
 /// Not `PreCompress`, which fires before every request to the model.

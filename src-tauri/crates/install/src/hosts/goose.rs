@@ -6,12 +6,13 @@ use memhtml_base::Os;
 use memhtml_edit::Syntax;
 use serde_json::{Value, json};
 
-use crate::host::spec::{At, Folder, Instructions, Off, Server, Spec, Switch};
+use crate::host::spec::{At, Folder, Host, Instructions, Off, Server, Switch};
 use crate::host::{Site, places};
 
-pub(super) const SPEC: Spec = Spec {
+pub(super) const HOST: Host = Host {
     id: "goose",
     name: "Goose",
+    is_tested: true,
     folder: Folder::By(folder),
     profile_variable: Some("GOOSE_PATH_ROOT"),
     variables: &["GOOSE_PATH_ROOT", "XDG_CONFIG_HOME"],
@@ -28,7 +29,7 @@ pub(super) const SPEC: Spec = Spec {
         &["extensions", "memhtml", "enabled"],
         Off::When(false),
     )],
-    ..Spec::USUAL
+    ..Host::USUAL
 };
 
 fn folder(site: &Site) -> PathBuf {

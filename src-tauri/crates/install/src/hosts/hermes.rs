@@ -7,11 +7,11 @@ use memhtml_edit::Syntax;
 use serde_json::{Value, json};
 
 use crate::host::dialect::{self, string};
-use crate::host::spec::{At, Folder, Hooks, Off, Server, Spec, Switch};
+use crate::host::spec::{At, Folder, Hooks, Host, Off, Server, Switch};
 use crate::host::switches::Config;
 use crate::host::{Dialect, Hiding, HookEvent, Keeps, Payload, Site, places, policy, text};
 
-pub(super) const SPEC: Spec = Spec {
+pub(super) const HOST: Host = Host {
     id: "hermes",
     name: "Hermes Agent",
     is_tested: true,
@@ -58,7 +58,7 @@ pub(super) const SPEC: Spec = Spec {
     ],
     status_command: &["hermes", "mcp", "test", "memhtml"],
     notes: text::shared_agent_notes,
-    ..Spec::USUAL
+    ..Host::USUAL
 };
 
 /// The ways in which the owner talks to it on this computer. The rest are chat services.

@@ -7,11 +7,11 @@ use memhtml_edit::Syntax;
 use serde_json::json;
 
 use crate::host::parts::STRICT;
-use crate::host::spec::{At, Folder, Off, Server, Spec, Switch};
+use crate::host::spec::{At, Folder, Host, Off, Server, Switch};
 use crate::host::switches::Config;
 use crate::host::{Site, places};
 
-pub(super) const SPEC: Spec = Spec {
+pub(super) const HOST: Host = Host {
     id: "jan",
     name: "Jan",
     is_chat_app: true,
@@ -32,7 +32,7 @@ pub(super) const SPEC: Spec = Spec {
         let is_new = !site.disk.has_file(&SERVERS_FILE.of(site));
         Vec::from_iter(is_new.then(|| NEVER_OPENED.into()))
     },
-    ..Spec::USUAL
+    ..Host::USUAL
 };
 
 const SERVERS_FILE: At = At::Own("mcp_config.json");

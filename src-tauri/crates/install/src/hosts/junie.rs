@@ -1,8 +1,8 @@
 //! JetBrains Junie. Its hooks need an Early Access build, and the IDE ignores them.
 
-use crate::host::spec::{At, Folder, Instructions, Loads, Server, Spec};
+use crate::host::spec::{At, Folder, Host, Instructions, Loads, Server};
 
-pub(super) const SPEC: Spec = Spec {
+pub(super) const HOST: Host = Host {
     id: "junie",
     name: "Junie",
     folder: Folder::Home(".junie"),
@@ -14,5 +14,5 @@ pub(super) const SPEC: Spec = Spec {
         Loads::First(&[".junie/AGENTS.md", "AGENTS.md", ".junie/guidelines.md"]),
     ),
     skills: Some(At::Each("~/.agents/skills", ".junie/skills")),
-    ..Spec::USUAL
+    ..Host::USUAL
 };

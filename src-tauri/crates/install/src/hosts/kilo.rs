@@ -3,25 +3,25 @@
 use std::path::PathBuf;
 
 use super::opencode;
-use crate::host::spec::{At, Folder, Instructions, Loads, Server, Spec};
+use crate::host::spec::{At, Folder, Host, Instructions, Loads, Server};
 use crate::host::switches::Config;
 use crate::host::{Site, loads, text};
 use crate::pieces::artifact::{Artifact, Role};
 
-pub(super) const SPEC: Spec = Spec {
+pub(super) const HOST: Host = Host {
     id: "kilo",
     name: "Kilo Code",
     is_tested: true,
     folder: Folder::Config("kilo"),
     variables: &["XDG_CONFIG_HOME"],
     project: Ok(".kilo"),
-    mangles: opencode::SPEC.mangles,
+    mangles: opencode::HOST.mangles,
     server: Server {
         file: At::By(|site| opencode::config_file(site, configs(site))),
-        ..opencode::SPEC.server
+        ..opencode::HOST.server
     },
-    hooks: opencode::SPEC.hooks,
-    dialect: opencode::SPEC.dialect,
+    hooks: opencode::HOST.hooks,
+    dialect: opencode::HOST.dialect,
     instructions: Instructions::Among(
         Loads::All(&["~/.kilo/rules/memhtml.md"]),
         Loads::First(&["AGENTS.md", "CLAUDE.md"]),
@@ -34,9 +34,9 @@ pub(super) const SPEC: Spec = Spec {
         Ok(())
     },
     settings: Some(|site| Config::each_in(site, &site.folder_here(), &CONFIGS)),
-    switches: opencode::SPEC.switches,
+    switches: opencode::HOST.switches,
     status_command: &["kilo", "mcp", "list"],
-    ..Spec::USUAL
+    ..Host::USUAL
 };
 
 const CONFIGS: [&str; 2] = ["kilo.jsonc", "kilo.json"];
@@ -58,7 +58,7 @@ fn must_not_create_settings(site: &Site) -> bool {
 }
 
 fn server_plugin(site: &Site) -> Artifact {
-    let entry = format!("= {:#}", (opencode::SPEC.server.entry)(site));
+    let entry = format!("= {:#}", (opencode::HOST.server.entry)(site));
     let source = text::lf(include_str!("kilo/server.js")).replacen("= {}", &entry, 1);
     Artifact::file(Role::McpEntry, SERVER_PLUGIN.of(site), source)
 }

@@ -3,10 +3,10 @@
 use memhtml_edit::Syntax;
 use serde_json::json;
 
-use crate::host::spec::{At, Commands, Folder, Hooks, Instructions, Loads, Spec};
+use crate::host::spec::{At, Commands, Folder, Hooks, Host, Instructions, Loads};
 use crate::host::{Dialect, HookEvent, Keeps, Payload, command, dialect};
 
-pub(super) const SPEC: Spec = Spec {
+pub(super) const HOST: Host = Host {
     id: "kimi",
     name: "Kimi Code",
     is_tested: true,
@@ -47,7 +47,7 @@ pub(super) const SPEC: Spec = Spec {
     instructions: Instructions::Among(Loads::SHARED_AGENTS, Loads::AGENTS),
     notes: |site| Vec::from_iter(site.events().first().map(|_| SHOWN.into())),
     reload: Some("Start a new chat in Kimi Code."),
-    ..Spec::USUAL
+    ..Host::USUAL
 };
 
 const SHOWN: &str = "Kimi Code shows the memories that it is given, above its answer.";

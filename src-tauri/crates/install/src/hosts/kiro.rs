@@ -1,8 +1,8 @@
 //! Kiro, the editor and its command line. Some versions send a hook no prompt and drop its answer.
 
-use crate::host::spec::{At, Folder, Instructions, Loads, Server, Spec, Switch};
+use crate::host::spec::{At, Folder, Host, Instructions, Loads, Server, Switch};
 
-pub(super) const SPEC: Spec = Spec {
+pub(super) const HOST: Host = Host {
     id: "kiro",
     name: "Kiro",
     folder: Folder::Home(".kiro"),
@@ -15,5 +15,5 @@ pub(super) const SPEC: Spec = Spec {
     ),
     skills: Some(At::Own("skills")),
     switches: &[Switch::DISABLED],
-    ..Spec::USUAL
+    ..Host::USUAL
 };

@@ -32,48 +32,42 @@ mod zed;
 
 pub use another::{ServerText, server_texts};
 
-use crate::host::spec::declared;
 pub use crate::host::text::guidance;
 pub use crate::host::{
-    ANY_HOST, Borrower, Dialect, HOST_VARIABLE, Hiding, HookEvent, Host, Keeps, Message, Payload,
-    Site,
+    ANY_HOST, Dialect, HOST_VARIABLE, HookEvent, Host, Keeps, Message, Payload, Site,
 };
 
 /// In the order in which they are listed and processed.
 pub static HOSTS: &[Host] = &[
-    declared!(claude::SPEC, all),
-    declared!(codex::SPEC, all),
-    declared!(cursor::SPEC, all),
-    declared!(opencode::SPEC, all),
-    declared!(hermes::SPEC, all),
-    declared!(openclaw::SPEC, all),
-    declared!(claude_desktop::SPEC, all),
-    declared!(gemini::SPEC, all),
-    declared!(copilot::SPEC, all),
-    declared!(antigravity::SPEC, all),
-    declared!(windsurf::SPEC, all),
-    declared!(cline::SPEC, all),
-    declared!(lmstudio::SPEC, all),
-    declared!(junie::SPEC, all),
-    declared!(kiro::SPEC, all),
-    declared!(kilo::SPEC, all),
-    declared!(zed::SPEC, all),
-    declared!(anythingllm::SPEC, all),
-    declared!(jan::SPEC, all),
-    declared!(warp::SPEC, all),
-    declared!(pi::SPEC, all),
-    declared!(goose::SPEC, all),
-    declared!(qwen::SPEC, all),
-    declared!(kimi::SPEC, all),
-    declared!(droid::SPEC, all),
+    claude::HOST,
+    codex::HOST,
+    cursor::HOST,
+    opencode::HOST,
+    hermes::HOST,
+    openclaw::HOST,
+    claude_desktop::HOST,
+    gemini::HOST,
+    copilot::HOST,
+    antigravity::HOST,
+    windsurf::HOST,
+    cline::HOST,
+    lmstudio::HOST,
+    junie::HOST,
+    kiro::HOST,
+    kilo::HOST,
+    zed::HOST,
+    anythingllm::HOST,
+    jan::HOST,
+    warp::HOST,
+    pi::HOST,
+    goose::HOST,
+    qwen::HOST,
+    kimi::HOST,
+    droid::HOST,
 ];
 
 /// Tools that we do not connect, but that run the hooks installed for one that we do.
-pub static GUESTS: &[Host] = &[declared!(trae::SPEC, all)];
-
-fn all() -> &'static [Host] {
-    HOSTS
-}
+pub static GUESTS: &[Host] = &[trae::HOST];
 
 pub fn find(id: &str) -> Option<&'static Host> {
     HOSTS.iter().find(|host| host.id == id)

@@ -10,12 +10,12 @@ use serde_json::{Value, json};
 use crate::computer::problem::{Problem, ProblemKind};
 use crate::host::check::Check;
 use crate::host::dialect::{self, string};
-use crate::host::spec::{At, Folder, Hooks, Off, Server, Spec, Switch};
+use crate::host::spec::{At, Folder, Hooks, Host, Off, Server, Switch};
 use crate::host::switches::{Config, HOOKS_ENABLED, MCP_ENABLED, Row};
 use crate::host::{Dialect, HookEvent, Keeps, Payload, Site, text};
 use crate::pieces::artifact::{Artifact, Role};
 
-pub(super) const SPEC: Spec = Spec {
+pub(super) const HOST: Host = Host {
     id: "openclaw",
     name: "OpenClaw",
     is_tested: true,
@@ -86,7 +86,7 @@ pub(super) const SPEC: Spec = Spec {
     reload: Some(
         "Restart OpenClaw. It will say that it cannot verify where the memhtml plugin came from, and will run it all the same.",
     ),
-    ..Spec::USUAL
+    ..Host::USUAL
 };
 
 const SERVER_KEYS: &[&str] = &["mcp", "servers", "memhtml"];

@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 
 use crate::host::check::Check;
 use crate::host::instructions::{self, Placement};
-use crate::host::spec::{At, Folder, Hooks, Instructions, Off, Server, Spec, Switch};
+use crate::host::spec::{At, Folder, Hooks, Host, Instructions, Off, Server, Switch};
 use crate::host::switches::{Config, HOOKS_ENABLED, MCP_ENABLED};
 use crate::host::untyped::Untyped::{Between, Placeholder};
 use crate::host::{Dialect, Hiding, HookEvent, Payload, Site, dialect, policy};
 
-pub(super) const SPEC: Spec = Spec {
+pub(super) const HOST: Host = Host {
     id: "opencode",
     name: "OpenCode",
     is_tested: true,
@@ -64,7 +64,7 @@ pub(super) const SPEC: Spec = Spec {
     ],
     checks,
     status_command: &["opencode", "mcp", "list"],
-    ..Spec::USUAL
+    ..Host::USUAL
 };
 
 const CONFIGS: [&str; 2] = ["opencode.jsonc", "opencode.json"];

@@ -1,9 +1,9 @@
 //! Pi. It has no command hooks, so an extension of ours starts the program.
 
-use crate::host::spec::{At, Folder, Hooks, Instructions, Loads, Server, Spec};
+use crate::host::spec::{At, Folder, Hooks, Host, Instructions, Loads, Server};
 use crate::host::{Dialect, HookEvent, command, switches};
 
-pub(super) const SPEC: Spec = Spec {
+pub(super) const HOST: Host = Host {
     id: "pi",
     name: "Pi",
     is_tested: true,
@@ -36,7 +36,7 @@ pub(super) const SPEC: Spec = Spec {
     status_command: &["pi", "mcp", "list"],
     reload: Some("Restart Pi, or type /reload."),
     trust: Some(TRUST),
-    ..Spec::USUAL
+    ..Host::USUAL
 };
 
 const IN_EACH_FOLDER: Loads = Loads::First(&["AGENTS.override.md", "AGENTS.md", "CLAUDE.md"]);

@@ -7,13 +7,13 @@ use serde_json::Value;
 
 use crate::host::dialect::{self, PASCAL_CASE_EVENTS, string};
 use crate::host::spec::{
-    At, Commands, Folder, Hooks, Instructions, Loads, Off, Server, Spec, Switch,
+    At, Commands, Folder, Hooks, Host, Instructions, Loads, Off, Server, Switch,
 };
 use crate::host::switches::{self, Config};
 use crate::host::untyped::Untyped::Between;
 use crate::host::{Dialect, HookEvent, Payload, Site, command, parts};
 
-pub(super) const SPEC: Spec = Spec {
+pub(super) const HOST: Host = Host {
     id: "qwen",
     name: "Qwen Code",
     is_tested: true,
@@ -56,7 +56,7 @@ pub(super) const SPEC: Spec = Spec {
     checks: |site, _| switches::unseen_trust(site, APPROVE),
     status_command: &["qwen", "mcp", "list"],
     trust: Some(APPROVE),
-    ..Spec::USUAL
+    ..Host::USUAL
 };
 
 const SETTINGS: &str = "settings.json";

@@ -1,10 +1,10 @@
 //! Trae. We do not connect it, but it can import Claude Code's hooks.
 
 use crate::host::dialect::{self, PASCAL_CASE_EVENTS};
-use crate::host::spec::{Folder, Spec};
+use crate::host::spec::{Folder, Host};
 use crate::host::{Borrower, Dialect, Keeps, Payload};
 
-pub(super) const SPEC: Spec = Spec {
+pub(super) const HOST: Host = Host {
     id: "trae",
     name: "Trae",
     folder: Folder::Home(".trae"),
@@ -28,7 +28,7 @@ pub(super) const SPEC: Spec = Spec {
         folder_variable: Some(PROJECT_VARIABLE),
         ..Dialect::COMMON
     },
-    ..Spec::USUAL
+    ..Host::USUAL
 };
 
 const PROJECT_VARIABLE: &str = "TRAE_PROJECT_DIR";

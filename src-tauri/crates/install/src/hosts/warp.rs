@@ -6,11 +6,11 @@ use memhtml_base::Os;
 use memhtml_edit::Syntax;
 
 use crate::host::parts::{self, STRICT};
-use crate::host::spec::{At, Folder, Instructions, Loads, Server, Signs, Spec};
+use crate::host::spec::{At, Folder, Host, Instructions, Loads, Server, Signs};
 use crate::host::switches::{self, Config};
 use crate::host::{Site, places};
 
-pub(super) const SPEC: Spec = Spec {
+pub(super) const HOST: Host = Host {
     id: "warp",
     name: "Warp",
     folder: Folder::Home(".warp"),
@@ -36,7 +36,7 @@ pub(super) const SPEC: Spec = Spec {
     checks: |site, _| switches::unseen_trust(site, START),
     reload: Some("Open a new tab in Warp."),
     trust: Some(START),
-    ..Spec::USUAL
+    ..Host::USUAL
 };
 
 const SERVER: Server = Server {

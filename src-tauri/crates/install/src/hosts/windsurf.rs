@@ -7,12 +7,12 @@ use memhtml_edit::Syntax;
 use crate::host::dialect;
 use crate::host::places::below;
 use crate::host::spec::{
-    At, Commands, Folder, Hooks, Instructions, Loads, Server, Signs, Spec, Switch,
+    At, Commands, Folder, Hooks, Host, Instructions, Loads, Server, Signs, Switch,
 };
 use crate::host::switches::Config;
 use crate::host::{Borrower, Dialect, HookEvent, Keeps, Site, loads, parts, switches};
 
-pub(super) const SPEC: Spec = Spec {
+pub(super) const HOST: Host = Host {
     id: "windsurf",
     name: "Windsurf",
     folder: Folder::ConfigOrRoaming("devin", "devin"),
@@ -60,7 +60,7 @@ pub(super) const SPEC: Spec = Spec {
     notes: |site| Vec::from_iter(site.events().first().map(|_| CASCADE.into())),
     reload: Some("Start a new chat in Windsurf."),
     trust: Some(TRUST),
-    ..Spec::USUAL
+    ..Host::USUAL
 };
 
 const SERVERS_FILE: &str = "mcp_config.json";

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use memhtml_base::Os;
 use serde_json::json;
 
-use crate::host::spec::{At, Folder, Instructions, Loads, Off, Server, Spec, Switch};
+use crate::host::spec::{At, Folder, Host, Instructions, Loads, Off, Server, Switch};
 use crate::host::{Site, places, switches};
 
-pub(super) const SPEC: Spec = Spec {
+pub(super) const HOST: Host = Host {
     id: "zed",
     name: "Zed",
     folder: Folder::By(folder),
@@ -39,7 +39,7 @@ pub(super) const SPEC: Spec = Spec {
     ],
     checks: |site, _| switches::unseen_trust(site, TRUST),
     trust: Some(TRUST),
-    ..Spec::USUAL
+    ..Host::USUAL
 };
 
 const FLATPAK: &str = "FLATPAK_XDG_CONFIG_HOME";

@@ -192,11 +192,6 @@ impl Artifact {
         Self { rejects, ..self }
     }
 
-    pub fn requiring(mut self, key: &'static str, value: Value) -> Self {
-        self.requires.push((key, value));
-        self
-    }
-
     pub fn locked_by_host(self) -> Self {
         Self {
             locked_by_host: true,

@@ -1,5 +1,6 @@
 //! Finding, writing and removing one piece. Pieces are compared by meaning, never by bytes.
 
+use memhtml_base::text::without_mark;
 use memhtml_edit::block::{self, Markers};
 use memhtml_edit::{Document, EditError, Step, Syntax, same_meaning};
 use serde_json::Value;
@@ -278,10 +279,7 @@ pub(crate) fn steps(keys: &[String]) -> Vec<Step> {
 /// Line ends, a byte order mark, trailing spaces and blank lines around it do not change prose.
 fn same_prose(one: &str, other: &str) -> bool {
     fn lines(text: &str) -> impl Iterator<Item = &str> {
-        text.trim_start_matches('\u{feff}')
-            .trim()
-            .lines()
-            .map(str::trim_end)
+        without_mark(text).trim().lines().map(str::trim_end)
     }
     lines(one).eq(lines(other))
 }

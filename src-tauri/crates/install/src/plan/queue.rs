@@ -2,6 +2,10 @@
 //!
 //! A tool that also loads another's files gets no second copy of what is in them. So it is planned
 //! after that tool, and when that tool comes or goes, its own files follow in the same plan.
+//! A tool that leaves may also have kept the others from a file such as `AGENTS.md`. So it goes
+//! first, and any of the others may follow.
+
+use std::path::PathBuf;
 
 use memhtml_base::Environment;
 
@@ -14,10 +18,12 @@ use crate::connection::status::State;
 use crate::pieces::artifact::Role;
 use crate::request::{Consent, Request, Target};
 
+type Parts = Vec<(Role, PathBuf)>;
+
 pub(crate) enum Queued<'a> {
     Asked(&'a Request),
     /// With the parts that it had before the plan.
-    Follower(Box<Request>, Vec<Role>),
+    Follower(Box<Request>, Parts),
 }
 
 pub(crate) fn queue<'a>(env: &Environment, requests: &'a [Request]) -> Vec<Queued<'a>> {
@@ -25,15 +31,21 @@ pub(crate) fn queue<'a>(env: &Environment, requests: &'a [Request]) -> Vec<Queue
     let mut scopes = Vec::new();
     let projects = requests.iter().map(|request| &request.target.project);
     extend_unique(&mut scopes, projects);
+    let one_leaves = requests.iter().any(|request| request.choices.is_none());
     let followers = scopes
         .into_iter()
         .flat_map(|project| resolved::recorded_targets(env, &disk, project.as_deref()))
         .filter(|target| requests.iter().all(|request| request.target != *target))
-        .filter(|target| rank(env, &disk, target) != Rank::First)
+        .filter(|target| one_leaves || rank(env, &disk, target) != Rank::First)
         .filter_map(|target| follower(env, &disk, target));
     let asked = requests.iter().map(Queued::Asked);
     let mut queue: Vec<_> = asked.chain(followers).collect();
-    queue.sort_by_cached_key(|queued| rank(env, &disk, &queued.request().target));
+    queue.sort_by_cached_key(|queued| {
+        let Request {
+            target, choices, ..
+        } = queued.request();
+        (choices.is_some(), rank(env, &disk, target))
+    });
     queue
 }
 
@@ -56,7 +68,7 @@ impl Queued<'_> {
         let mut step = plan_step(env, disk, request);
         let outcome = &mut step.outcome;
         let why = format!(
-            "{} changes too, because it reads another tool's files.",
+            "{} changes too, because its files depend on another tool's.",
             outcome.name
         );
         outcome.notes.insert(0, why);
@@ -102,7 +114,7 @@ fn follower(env: &Environment, disk: &Disk, target: Target) -> Option<Queued<'st
     Some(Queued::Follower(request.into(), parts(&connection)?))
 }
 
-fn parts(connection: &Connection) -> Option<Vec<Role>> {
+fn parts(connection: &Connection) -> Option<Parts> {
     let artifacts = connection.artifacts_today().ok()?;
-    Some(artifacts.iter().map(|artifact| artifact.role).collect())
+    Some(artifacts.into_iter().map(|it| (it.role, it.path)).collect())
 }

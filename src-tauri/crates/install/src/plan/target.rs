@@ -1,6 +1,7 @@
 //! Plans one request. Connecting, updating, repairing and disconnecting differ only in what is wanted.
 
 use memhtml_base::Environment;
+use memhtml_base::paths::is_store;
 
 use super::backup::{back_up_beside, keep_first_backup};
 use super::exclude::Exclude;
@@ -15,7 +16,6 @@ use crate::computer::problem::{Problem, ProblemKind};
 use crate::computer::program;
 use crate::computer::ways::Way;
 use crate::connection::resolved::Connection;
-use crate::is_store;
 use crate::request::Request;
 
 pub(crate) fn plan_step(env: &Environment, disk: &Disk, request: &Request) -> TargetPlan {
@@ -235,6 +235,7 @@ fn prepare(step: &mut TargetPlan, connection: &Connection, wanted: &Wanted, reac
     step.outcome
         .warnings
         .extend(connection.at_site(choices, program, warnings::withheld_note));
-    step.outcome.notes = connection.at_site(choices, program, connection.host.notes);
-    step.outcome.next_steps = connection.at_site(choices, program, connection.host.next_steps);
+    step.outcome.notes = connection.at_site(choices, program, |site| site.host.all_notes(site));
+    step.outcome.next_steps =
+        connection.at_site(choices, program, |site| site.host.next_steps(site));
 }

@@ -19,7 +19,7 @@ pub(super) fn want(connection: &Connection, choices: &Choices) -> Result<Wanted,
     let host = connection.host;
     let unsupported =
         |message: String, hint: &str| Err(Problem::new(ProblemKind::Unsupported, message, hint));
-    if let (Some(reason), Some(_)) = (host.no_project, &connection.target.project) {
+    if let (Some(reason), Some(_)) = (host.project.err(), &connection.target.project) {
         return unsupported(
             format!(
                 "{} cannot be connected for one project. {reason}",
@@ -52,8 +52,8 @@ pub(super) fn want(connection: &Connection, choices: &Choices) -> Result<Wanted,
     }
     let choices = Choices {
         store: connection.env.absolute(&choices.store),
-        mode: choices.mode.min(host.widest_mode),
-        capture: choices.capture && host.can_capture,
+        mode: choices.mode.min(host.widest_mode()),
+        capture: choices.capture && host.can_capture(),
         ..choices.clone()
     };
     let program = program::lasting_path(connection.env)?;

@@ -16,6 +16,7 @@ use memhtml_base::OwnFile;
 pub use turn::Recovery;
 pub(crate) use turn::Transaction;
 
+use memhtml_base::paths::is_store;
 use memhtml_base::{Environment, durable};
 
 use crate::computer::disk::{self, Disk};
@@ -24,7 +25,6 @@ use crate::computer::problem::{Problem, ProblemKind};
 use crate::computer::settings::Settings;
 use crate::computer::{program, user_path};
 use crate::connection::status::every_connection;
-use crate::is_store;
 use crate::plan::{Outcome, Plan, TargetPlan, Vouch, on_path, queue};
 use crate::request::Request;
 

@@ -1,6 +1,6 @@
 //! The lines for a shell's start-up file that give a person at a terminal the `memhtml` command.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use memhtml_base::Environment;
 use memhtml_base::durable::Access;
@@ -14,16 +14,7 @@ pub use crate::computer::shells::Shell;
 use crate::plan::{self, Change, FileKind, guard};
 use crate::transaction::Transaction;
 
-pub fn default_file(env: &Environment) -> PathBuf {
-    Shell::of(env).startup_file(env)
-}
-
-/// The lines for the user's own shell.
-pub fn snippet(env: &Environment, store: &Path) -> Result<String, Problem> {
-    snippet_for(Shell::of(env), env, store)
-}
-
-pub fn snippet_for(shell: Shell, env: &Environment, store: &Path) -> Result<String, Problem> {
+pub fn snippet(shell: Shell, env: &Environment, store: &Path) -> Result<String, Problem> {
     let set_store = shell.set_variable("MEMHTML_ROOT", &env.text(store));
     let add_folder = shell.add_to_path(env, &program::folder_for_path(env)?, End::Front);
     Ok(format!(

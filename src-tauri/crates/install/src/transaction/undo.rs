@@ -76,7 +76,9 @@ fn next_steps(connection: Connection, restored: Option<Receipt>) -> Vec<String> 
         receipt: Some(receipt),
         ..connection
     };
-    connection.at_site(&connection.choices(), &program, connection.host.next_steps)
+    connection.at_site(&connection.choices(), &program, |site| {
+        site.host.next_steps(site)
+    })
 }
 
 fn action(was_connected: bool, is_connected: bool) -> Action {

@@ -263,7 +263,7 @@ impl Receipt {
         }
     }
 
-    fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+    pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let native = self.native.iter_mut().flat_map(|native| {
             let claims = native.claims.iter_mut().map(|claim| &mut claim.path);
             claims

@@ -12,7 +12,7 @@ fn nothing_fails_on_a_bare_computer() {
         Computer::new(Os::Linux).in_project(),
     ] {
         for host in HOSTS {
-            let checks = computer.at(host.id, |site| (site.host.checks)(site));
+            let checks = computer.at(host.id, |site| site.host.all_checks(site));
             assert!(checks.iter().all(|check| check.ok), "{checks:?}");
         }
     }

@@ -25,7 +25,7 @@ fn account(host: &'static Host) -> String {
     let mut text = String::new();
     for os in SYSTEMS {
         let mut scopes = vec![("the user", Computer::new(os))];
-        if host.no_project.is_none() {
+        if host.project.is_ok() {
             scopes.push(("a project", Computer::new(os).in_project()));
             scopes.push(("a team", Computer::new(os).shared()));
         }
@@ -38,15 +38,15 @@ fn account(host: &'static Host) -> String {
         .filter(|name| refuses(host.id, name))
         .collect();
     let computer = Computer::new(Os::Linux);
-    let steps = computer.at(host.id, host.next_steps);
+    let steps = computer.at(host.id, |site| site.host.next_steps(site));
     let rows: Vec<_> = computer
-        .at(host.id, host.checks)
+        .at(host.id, |site| site.host.all_checks(site))
         .into_iter()
         .map(|row| row.name)
         .collect();
     text + &format!(
         "Refuses: {refused:?}\nMoved by: {:?}\nNext: {steps:?}\nChecks: {rows:?}",
-        host.variables
+        host.all_variables()
     )
 }
 

@@ -21,7 +21,7 @@ fn placed(id: &str, in_project: bool, files: &[(&str, &str)]) -> (String, bool) 
         Piece::Block { .. } => Some(computer.name_of(&artifact.path)),
         _ => None,
     });
-    let notes = computer.at(id, |site| (site.host.notes)(site));
+    let notes = computer.at(id, |site| site.host.all_notes(site));
     let is_explained = notes
         .iter()
         .any(|note| note.starts_with("The instructions"));

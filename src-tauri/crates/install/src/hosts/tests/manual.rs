@@ -26,21 +26,21 @@ fn facts(host: &Host) -> [String; 7] {
         .filter(|part| part.0)
         .map(|part| part.1)
         .collect();
-    let recall = match host.widest_mode {
+    let recall = match host.widest_mode() {
         Mode::All => "every prompt",
         Mode::Session => "chat start",
         Mode::None => "when asked",
     };
     let yes = |can| if can { "yes" } else { "no" };
     let (id, gets) = (format!("`{}`", host.id), gets.join(", "));
-    let project = yes(host.no_project.is_none());
+    let project = yes(host.project.is_ok());
     [
         host.name,
         &id,
         &gets,
         recall,
         project,
-        yes(host.can_capture),
+        yes(host.can_capture()),
         yes(host.can_use_http),
     ]
     .map(String::from)
@@ -61,7 +61,7 @@ fn the_table_is_true_to_the_code() {
         for version in row[8].split(", ").filter(|&version| version != UNTESTED) {
             assert!(PINNED_TOOLS.contains(version), "{} {version}", host.name);
         }
-        for variable in host.variables {
+        for variable in host.all_variables() {
             assert!(MANUAL.contains(variable), "{variable}");
         }
     }

@@ -87,12 +87,13 @@ impl Computer {
             disk.assume(path, Some(text.clone().into_bytes().into()));
         }
         let choices = Choices {
-            mode: self.choices.mode.min(host.widest_mode),
+            mode: self.choices.mode.min(host.widest_mode()),
             ..self.choices.clone()
         };
         ask(&Site {
             env: &self.env,
             host,
+            peers: HOSTS,
             project: self.project.as_deref(),
             variables: &host.variables_in(&self.env),
             choices: &choices,
@@ -103,7 +104,7 @@ impl Computer {
     }
 
     fn artifacts(&self, id: &str) -> Result<Vec<Artifact>, Problem> {
-        self.at(id, |site| (site.host.artifacts)(site))
+        self.at(id, |site| site.host.artifacts(site))
     }
 
     /// Relative to the home folder, with forward slashes.
@@ -135,7 +136,7 @@ impl Computer {
 }
 
 fn status(computer: &Computer, id: &str, row: &str) -> crate::CheckStatus {
-    let checks = computer.at(id, |site| (site.host.checks)(site));
+    let checks = computer.at(id, |site| site.host.all_checks(site));
     checks
         .iter()
         .find(|check| check.name == row)
@@ -144,6 +145,6 @@ fn status(computer: &Computer, id: &str, row: &str) -> crate::CheckStatus {
 }
 
 fn project_hosts() -> impl Iterator<Item = &'static str> {
-    let hosts = HOSTS.iter().filter(|host| host.no_project.is_none());
+    let hosts = HOSTS.iter().filter(|host| host.project.is_ok());
     hosts.map(|host| host.id)
 }

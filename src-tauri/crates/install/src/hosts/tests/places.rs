@@ -1,9 +1,10 @@
 //! What moves a host's files, and what hosts share.
 
 use std::collections::BTreeMap;
+use std::time::SystemTime;
 
 use super::*;
-use crate::ProblemKind;
+use crate::{CheckStatus, Consent, ProblemKind, Request, State, Target};
 
 #[test]
 fn variables_move_files() {
@@ -160,7 +161,7 @@ fn a_packaged_claude_desktop_is_preferred() {
 
     let computer = computer.with(&config("AppData/Roaming"), "{}");
     assert_eq!(computer.files("claude-desktop"), config("AppData/Roaming"));
-    let notes = computer.at("claude-desktop", |site| (site.host.notes)(site));
+    let notes = computer.at("claude-desktop", |site| site.host.all_notes(site));
     assert!(notes.iter().any(|note| note.contains("may not read")));
 
     let computer = computer.with(&packaged("b"), "{}");
@@ -168,6 +169,110 @@ fn a_packaged_claude_desktop_is_preferred() {
     let computer = computer.with(&packaged("a"), "{}");
     let refusal = computer.artifacts("claude-desktop").unwrap_err();
     assert!(refusal.message.contains("Claude_a") && refusal.message.contains("Claude_b"));
+}
+
+#[test]
+fn claude_desktop_is_followed_to_claude_data() {
+    let old = "AppData/Local/Packages/Claude_a/LocalCache/Roaming/Claude";
+    let new = "AppData/Local/Claude-Data/claude_a";
+    let config = |folder: &str| format!("{folder}/claude_desktop_config.json");
+    let computer = Computer::new(Os::Windows)
+        .with(&config(old), "{}")
+        .with("AppData/Local/Claude-Data/~copying.claude_a/", "");
+    assert_eq!(computer.files("claude-desktop"), config(old));
+
+    let computer = computer
+        .with(&format!("{old}/.user-data-left.claude_a"), "")
+        .with("AppData/Roaming/Claude/.user-data-left.claude_a", "");
+    let refusal = computer.artifacts("claude-desktop").unwrap_err();
+    assert!(refusal.message.contains("has moved its settings"));
+
+    let computer = computer.with(&format!("{new}/"), "");
+    assert_eq!(computer.files("claude-desktop"), config(new));
+
+    let other = "AppData/Local/Claude-Data/anthropicpbc.claude_b";
+    let computer = computer
+        .with(&config(new), "{}")
+        .with(&config(other), "{}")
+        .with(&format!("{new}/config.json"), "{}")
+        .with(&format!("{other}/config.json"), "{}");
+    for (stale, live) in [(new, other), (other, new)] {
+        for (folder, time) in [(stale, SystemTime::UNIX_EPOCH), (live, SystemTime::now())] {
+            let file = computer.env.home.join(folder).join("config.json");
+            let file = fs::File::options().write(true).open(file).unwrap();
+            file.set_modified(time).unwrap();
+        }
+        assert_eq!(computer.files("claude-desktop"), config(live));
+    }
+}
+
+#[test]
+fn a_receipt_follows_claude_desktops_move() {
+    let old = "AppData/Local/Packages/Claude_a/LocalCache/Roaming/Claude";
+    let (name, theirs) = ("claude_desktop_config.json", "{\"theirs\": 1}");
+    let computer = Computer::new(Os::Windows).with(&format!("{old}/{name}"), theirs);
+    let (env, target) = (computer.env.clone(), Target::new("claude-desktop", None));
+    let set = |choices| {
+        let request = Request {
+            target: target.clone(),
+            choices,
+            consent: Consent::default(),
+        };
+        let (_, outcomes) = crate::run(&env, &[request], &|_| Ok(())).unwrap();
+        assert!(outcomes[0].problems.is_empty(), "{outcomes:?}");
+    };
+    set(Some(Choices::new(env.home.join("memhtml"))));
+
+    let new = "AppData/Local/Claude-Data/claude_a";
+    let _computer = computer
+        .with(&format!("{new}/"), "")
+        .with(&format!("{old}/.user-data-left.claude_a"), "");
+    let moved = env.home.join(new).join(name);
+    fs::rename(env.home.join(old).join(name), &moved).unwrap();
+    assert_eq!(
+        crate::status(&env, &target).unwrap().state,
+        State::Installed
+    );
+    set(None);
+    assert_eq!(fs::read_to_string(moved).unwrap(), theirs);
+}
+
+#[test]
+fn bionics_list_is_written_only_in_the_known_shape() {
+    let list = ".lmstudio/apps/bionic/.internal/ng-mcp.json";
+    let with = |text| Computer::new(Os::Linux).with(list, text);
+    let known = with(r#"{"servers": [{"id": "1", "connection": {}}]}"#);
+    assert_eq!(
+        known.files("lmstudio"),
+        format!(".lmstudio/mcp.json {list}")
+    );
+    let bare = Computer::new(Os::Linux).with(".lmstudio/apps/bionic/", "");
+    for unknown in [
+        with(r#"{"servers": {}}"#),
+        with(r#"{"servers": [1]}"#),
+        bare,
+    ] {
+        assert_eq!(unknown.files("lmstudio"), ".lmstudio/mcp.json");
+        assert_eq!(status(&unknown, "lmstudio", "bionic"), CheckStatus::Warn);
+    }
+}
+
+#[test]
+fn each_vs_code_profile_with_servers_of_its_own_gets_ours() {
+    let user = ".config/Code/User";
+    let profiles = r#"{"userDataProfiles": [{"location": "work"}, {"location": "gone"},
+        {"location": "shares", "useDefaultFlags": {"mcp": true}}, {"location": "../../.."}]}"#;
+    let files = Computer::new(Os::Linux)
+        .with(&format!("{user}/globalStorage/storage.json"), profiles)
+        .with(&format!("{user}/profiles/work/"), "")
+        .with(&format!("{user}/profiles/shares/"), "")
+        .files("copilot");
+    let lists: Vec<_> = files
+        .split(' ')
+        .filter(|name| name.ends_with("/mcp.json"))
+        .collect();
+    let expected = ["mcp.json", "profiles/work/mcp.json"].map(|name| format!("{user}/{name}"));
+    assert_eq!(lists, expected);
 }
 
 #[test]

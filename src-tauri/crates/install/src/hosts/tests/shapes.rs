@@ -7,13 +7,13 @@ use super::*;
 use crate::host::Dialect;
 use crate::host::dialect::PASCAL_CASE_EVENTS;
 use crate::host::parts::EVENT;
-use crate::host::spec::{At, Commands, Folder, Hooks, Spec, declared};
+use crate::host::spec::{At, Commands, Folder, Hooks};
 use crate::pieces::open_file::OpenFile;
 use crate::pieces::piece::Presence;
 use crate::{Mode, Role};
 
-const fn with_hooks(commands: Commands) -> Spec {
-    Spec {
+const fn with_hooks(commands: Commands) -> Host {
+    Host {
         id: "example",
         name: "Example",
         folder: Folder::Home(".example"),
@@ -22,22 +22,22 @@ const fn with_hooks(commands: Commands) -> Spec {
             events: PASCAL_CASE_EVENTS,
             ..Dialect::COMMON
         },
-        ..Spec::USUAL
+        ..Host::USUAL
     }
 }
 
-const ONE_TOML_LIST: Spec = with_hooks(Commands {
+const ONE_TOML_LIST: Host = with_hooks(Commands {
     syntax: Syntax::Toml,
     keys: &["hooks"],
     grouped: false,
     handler: |site, event, name| Ok(json!({ "event": name, "command": site.hook_line(event) })),
     ..Commands::json(At::Own("config.toml"))
 });
-const NO_OUTER_KEY: Spec = with_hooks(Commands {
+const NO_OUTER_KEY: Host = with_hooks(Commands {
     keys: &[EVENT],
     ..Commands::json(At::Own("hooks.json"))
 });
-const NESTED_IN_YAML: Spec = with_hooks(Commands {
+const NESTED_IN_YAML: Host = with_hooks(Commands {
     syntax: Syntax::Yaml,
     keys: &["agent", "on"],
     grouped: false,
@@ -46,21 +46,16 @@ const NESTED_IN_YAML: Spec = with_hooks(Commands {
     },
     ..Commands::json(At::Own("config.yaml"))
 });
-static EXAMPLES: [Host; 3] = [
-    declared!(ONE_TOML_LIST, all),
-    declared!(NO_OUTER_KEY, all),
-    declared!(NESTED_IN_YAML, all),
-];
-
-fn all() -> &'static [Host] {
-    &EXAMPLES
-}
+static EXAMPLES: [Host; 3] = [ONE_TOML_LIST, NO_OUTER_KEY, NESTED_IN_YAML];
 
 fn hooks(host: &'static Host, store: &str) -> Vec<Piece> {
     let mut computer = Computer::new(Os::Linux);
     computer.env.executable = "/bin/memhtml".into();
     computer.choices.store = store.into();
-    let artifacts = computer.at_host(host, host.artifacts).unwrap().into_iter();
+    let artifacts = computer
+        .at_host(host, |site| site.host.artifacts(site))
+        .unwrap()
+        .into_iter();
     artifacts
         .filter(|artifact| artifact.role == Role::Hooks)
         .map(|artifact| artifact.piece)
@@ -78,7 +73,7 @@ fn hooks_come_move_and_go_in_any_list() {
             .replace("  on:", "  \"on\":"),
     ];
     for (host, before) in EXAMPLES.iter().zip(files) {
-        assert_eq!((host.widest_mode, host.can_capture), (Mode::All, true));
+        assert_eq!((host.widest_mode(), host.can_capture()), (Mode::All, true));
         let (first, moved) = (hooks(host, "/one"), hooks(host, "/two"));
         assert!(!first[0].same_slot(&first[1]) && first[1].same_slot(&moved[1]));
         let mut open = OpenFile::new("file".as_ref(), Some(before.clone()));
