@@ -22,7 +22,8 @@ jobs:
       matrix:
         include:
           # The oldest system that has WebKitGTK 4.1, so that the packages also install on newer ones.
-          - os: ubuntu-22.04
+          - os: ubuntu-latest
+            container: ubuntu:22.04
             files: |
               target/release/bundle/deb/*.deb
               target/release/bundle/rpm/*.rpm
@@ -31,8 +32,16 @@ jobs:
           - os: windows-latest
             files: target/release/bundle/nsis/*.exe
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 90
     steps:
+      - name: Add what the container lacks
+        if: matrix.container
+        run: |
+          apt-get update
+          DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends ca-certificates curl git
+          curl --proto '=https' --fail --silent --show-error https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with:
@@ -82,7 +91,7 @@ jobs:
           done
           scripts/package
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.os }}
           path: ${{ matrix.files }}
@@ -95,7 +104,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           path: artifacts
       - name: Draft the release, with checksums

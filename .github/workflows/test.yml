@@ -25,8 +25,8 @@ jobs:
       - uses: Swatinem/rust-cache@v2
       - name: Allow the user namespaces that keep the AI tools offline
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      # Its `package` step builds the .deb and the .rpm.
       - run: scripts/test
+      - run: scripts/test variants
 
   desktop:
     strategy:

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { skipUnlessSlow as skip } from "../support/tools.mjs";
 import { Agent, MODEL } from "./agent.mjs";
 
 function copilot() {
@@ -17,7 +18,7 @@ function copilot() {
   return agent;
 }
 
-test("Copilot recalls, writes and is captured", () => {
+test("Copilot recalls, writes and is captured", { skip }, () => {
   const agent = copilot();
   agent.install("copilot", "--capture");
   const requests = agent.turn({ writes: true });
@@ -27,7 +28,7 @@ test("Copilot recalls, writes and is captured", () => {
   agent.assertCaptured();
 });
 
-test("what `copilot mcp add` saves keeps our entry as it is", () => {
+test("what `copilot mcp add` saves keeps our entry as it is", { skip }, () => {
   const agent = copilot();
   agent.install("copilot");
   agent.command(["mcp", "add", "notes", "--", "notes-mcp"]);
@@ -35,7 +36,7 @@ test("what `copilot mcp add` saves keeps our entry as it is", () => {
   assert.equal(agent.install("copilot").changed, false);
 });
 
-test("Copilot gets one copy from the user's hooks, a project's and Claude Code's", () => {
+test("Copilot gets one copy from the user's hooks, a project's and Claude Code's", { skip }, () => {
   const agent = copilot();
   agent.install("copilot");
   agent.install("copilot", "--project", "app", "--bare-command");
@@ -46,13 +47,13 @@ test("Copilot gets one copy from the user's hooks, a project's and Claude Code's
   agent.assertGiven(requests);
 });
 
-test("Copilot has the instructions once in a project that another tool joins", () => {
+test("Copilot has the instructions once in a project that another tool joins", { skip }, () => {
   const agent = copilot();
   for (const host of ["copilot", "zed"]) agent.install(host, "--project", "app");
   agent.assertInstructed(agent.turn());
 });
 
-test("Copilot is answered in its own form by Claude Code's hooks alone", () => {
+test("Copilot is answered in its own form by Claude Code's hooks alone", { skip }, () => {
   const agent = copilot();
   agent.install("claude", "--project", "app", "--bare-command");
   agent.assertGiven(agent.turn({ path: agent.pathWithProgram() }));

@@ -2,9 +2,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { skipUnlessSlow as skip } from "../support/tools.mjs";
 import { Agent, MODEL } from "./agent.mjs";
 
-test("OpenCode gives Gemini one type for each argument, and items for each list", () => {
+test("OpenCode gives Gemini one type for each argument, and items for each list", { skip }, () => {
   const google = { options: { baseURL: `${MODEL}/v1beta`, apiKey: "dummy" } };
   const config = { model: "google/gemini-2.5-flash", provider: { google } };
   const agent = new Agent("opencode", {

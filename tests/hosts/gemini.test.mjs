@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { skipUnlessSlow as skip } from "../support/tools.mjs";
 import { Agent, MODEL } from "./agent.mjs";
 
 const gemini = () =>
@@ -22,23 +23,31 @@ const gemini = () =>
     },
   });
 
-test("Gemini CLI recalls, writes and is captured, once, with a project's hooks as well", () => {
-  const agent = gemini();
-  agent.install("gemini", "--capture");
-  agent.install("gemini", "--project", "app", "--bare-command", "--capture");
-  const requests = agent.turn({ writes: true, path: agent.pathWithProgram() });
-  assert.equal(agent.promptHooks(), 2);
-  agent.assertGiven(requests);
-  agent.assertWritten();
-  agent.assertCaptured();
-});
+test(
+  "Gemini CLI recalls, writes and is captured, once, with a project's hooks as well",
+  { skip },
+  () => {
+    const agent = gemini();
+    agent.install("gemini", "--capture");
+    agent.install("gemini", "--project", "app", "--bare-command", "--capture");
+    const requests = agent.turn({ writes: true, path: agent.pathWithProgram() });
+    assert.equal(agent.promptHooks(), 2);
+    agent.assertGiven(requests);
+    agent.assertWritten();
+    agent.assertCaptured();
+  },
+);
 
-test("Gemini CLI recalls from the user's hooks, and a team's that cannot run say nothing", () => {
-  const agent = gemini();
-  agent.install("gemini");
-  agent.install("gemini", "--project", "app", "--bare-command");
-  const requests = agent.turn();
-  assert.equal(agent.promptHooks(), 1);
-  agent.assertGiven(requests);
-  assert.doesNotMatch(agent.said, /not found/);
-});
+test(
+  "Gemini CLI recalls from the user's hooks, and a team's that cannot run say nothing",
+  { skip },
+  () => {
+    const agent = gemini();
+    agent.install("gemini");
+    agent.install("gemini", "--project", "app", "--bare-command");
+    const requests = agent.turn();
+    assert.equal(agent.promptHooks(), 1);
+    agent.assertGiven(requests);
+    assert.doesNotMatch(agent.said, /not found/);
+  },
+);

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { skipUnlessSlow as skip } from "../support/tools.mjs";
 import { Agent, MODEL, count } from "./agent.mjs";
 
 const provider = {
@@ -25,7 +26,7 @@ for (const [version, name, flags] of [
 ]) {
   const args = (prompt) => ["run", ...flags, "--title", "test", prompt];
 
-  test(`OpenCode ${version} recalls and is captured`, () => {
+  test(`OpenCode ${version} recalls and is captured`, { skip }, () => {
     const agent = new Agent(name, { args, env });
     agent.install("opencode", "--capture");
     // Version 2 describes tools in the system text, where the scripted model cannot call them.
@@ -36,7 +37,7 @@ for (const [version, name, flags] of [
     agent.assertCaptured();
   });
 
-  test(`OpenCode ${version} gets one copy from the user's and a project's plugin`, () => {
+  test(`OpenCode ${version} gets one copy from the user's and a project's plugin`, { skip }, () => {
     const files = { ".claude/CLAUDE.md": "Prefer narwhals.\n" };
     const agent = new Agent(name, { args, env, files });
     agent.install("opencode");

@@ -6,6 +6,7 @@ import path from "node:path";
 import { before, test } from "node:test";
 
 import { CANARY, Home, REPOSITORY } from "../support/home.mjs";
+import { skipUnlessSlow as skip } from "../support/tools.mjs";
 
 const target = process.env.CARGO_TARGET_DIR ?? path.join(REPOSITORY, "target");
 const bundles = path.join(target, "release/bundle");
@@ -31,11 +32,12 @@ function built(format) {
 const unpacked = new Home();
 
 before(() => {
+  if (skip) return;
   run(path.join(REPOSITORY, "scripts/package"));
   run("dpkg-deb", "--extract", built("deb"), unpacked.path);
 });
 
-test("the .deb holds its files and depends on the libraries that are loaded late", () => {
+test("the .deb holds its files and depends on the libraries that are loaded late", { skip }, () => {
   for (const file of [
     ...COMMON_FILES,
     "/usr/share/zsh/vendor-completions/_memhtml",
@@ -49,7 +51,7 @@ test("the .deb holds its files and depends on the libraries that are loaded late
   run("desktop-file-validate", unpacked.at("usr/share/applications/memhtml.desktop"));
 });
 
-test("so does the .rpm", () => {
+test("so does the .rpm", { skip }, () => {
   const query = (what) => run("rpm", "--query", "--package", what, built("rpm")).split("\n");
   const files = query("--list");
   for (const file of [
@@ -65,14 +67,14 @@ test("so does the .rpm", () => {
   }
 });
 
-test("the notices cover Rust, C and the page", () => {
+test("the notices cover Rust, C and the page", { skip }, () => {
   const notices = unpacked.read("usr/share/doc/memhtml/THIRD-PARTY-NOTICES.txt");
   for (const name of ["tauri", "libgit2", "svelte"]) {
     assert.match(notices, new RegExp(`^${name}( |$)`, "m"));
   }
 });
 
-test("the packaged program connects a tool and recalls a memory", () => {
+test("the packaged program connects a tool and recalls a memory", { skip }, () => {
   const home = new Home({ ".claude/": "" }).remember();
   const memhtml = (args, input = "") =>
     home.spawn(unpacked.at("usr/bin/memhtml"), args, { input, env: { PATH: "" } });

@@ -14,7 +14,11 @@ export const KILL = "signal=KILL";
 const [FIRST, STRIDE] = skipUnlessSlow ? [4, 5] : [8, 1];
 
 // The program stops for strace at each call. In a virtual machine, waking another core for that is slow.
-const [, CORE] = /Cpus_allowed_list:\s*(\d+)/.exec(fs.readFileSync("/proc/self/status", "utf8"));
+// So both keep to the core that this test is on, which another test file seldom is.
+function currentCore() {
+  const afterName = fs.readFileSync("/proc/self/stat", "utf8").split(") ").at(-1) ?? "";
+  return afterName.split(" ")[36];
+}
 
 /**
  * @typedef {{ calls: string, nth: number }} Step
@@ -34,7 +38,7 @@ export function strike(home, args, { calls, nth }, fault = KILL) {
   const filter = fault === KILL ? [] : ["-f", "--seccomp-bpf"];
   const inject = ["-e", `trace=${calls}`, "-e", `inject=${calls}:${fault}:when=${nth}`];
   const words = ["strace", "-o", log, ...filter, ...inject, home.program, ...args];
-  const run = home.spawn("taskset", ["--cpu-list", CORE, ...words]);
+  const run = home.spawn("taskset", ["--cpu-list", currentCore(), ...words]);
   return /INJECTED|killed by SIGKILL/.test(fs.readFileSync(log, "utf8")) ? run : null;
 }
 
