@@ -3,6 +3,6 @@ import { defineConfig } from "vite";
 
 export default defineConfig({
   plugins: [svelte()],
-  // The oldest web view that we run in is macOS 12's.
-  build: { target: "safari15", modulePreload: false },
+  // The oldest web view that we run in is macOS 12.3's.
+  build: { target: "safari15.4", modulePreload: false },
 });

@@ -8,6 +8,12 @@
   import Progress from "./Progress.svelte";
   import { knows, memories } from "./words";
 
+  /** `invites` offers a look where the app may not take one unasked. */
+  let { invites = false }: { invites?: boolean } = $props();
+
+  // A look enters the folders of the user's projects, and macOS asks about each such place.
+  const looksUnasked = !navigator.userAgent.includes("Macintosh");
+  const look = () => looksUnasked && importer.look();
   const earlierOutcome = importer.outcome;
   const plan = $derived(importer.offer?.plan);
   const sources = $derived(
@@ -16,10 +22,10 @@
   const total = $derived(sources.reduce((sum, { ticked }) => sum + ticked, 0));
   const [first, ...others] = $derived(sources.map((one) => knows(one, Boolean(plan?.known))));
 
-  onMount(() => void importer.look());
+  onMount(() => void look());
 </script>
 
-<svelte:window onfocus={() => importer.look()} />
+<svelte:window onfocus={look} />
 
 {#if importer.progress}
   <Progress progress={importer.progress} />
@@ -38,6 +44,13 @@
         <button class="primary" onclick={() => importer.importOffer()}>
           Import {memories(total)}
         </button>
+      {/snippet}
+    </Notice>
+  {:else if invites && !looksUnasked && importer.outcome === earlierOutcome}
+    <Notice tone="info" title="Your tools may already know things about you">
+      <p>memhtml can look for their notes. macOS may ask about folders that hold your projects.</p>
+      {#snippet actions()}
+        <button onclick={() => importer.open()}>Look for them</button>
       {/snippet}
     </Notice>
   {/if}

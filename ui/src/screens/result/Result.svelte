@@ -59,7 +59,7 @@
   <ModelNotice />
   {#if hasLeft}<Leftovers bind:removed={leftoversRemoved} />{/if}
   {#if !flow.applying && connected.some(({ action }) => action === "connect")}
-    <ImportNotice />
+    <ImportNotice invites />
   {/if}
   <div class="card joined">
     {#each tools as tool (keyOf(tool.target))}
