@@ -8,6 +8,8 @@ test("the window asks before keeping a credential, lists it, and deletes for goo
   const { home, app } = await library(t, [
     { title: "Herons", body: "Herons nest in reeds." },
     { title: "Xylovault door", body: "The wombat door opens with kq7731zzfirst." },
+    { title: "Bilby shed", body: "The bilby shed opens with wx8841ttfirst." },
+    { title: "Dingo gate", body: "The dingo gate opens with wx8841ttsecond." },
     { title: "Quillmark safe", body: "The numbat safe opens with vb5520yyfirst." },
   ]);
   const [memory] = home.ok("search", "numbat").hits;
@@ -65,7 +67,7 @@ test("the window asks before keeping a credential, lists it, and deletes for goo
     await app.click("Herons");
     await app.click("Xylovault door");
     await app.click("Delete for good…");
-    await app.see("with 1 other version");
+    await app.see("2 versions");
     assert.deepEqual(await axeProblems(app), []);
     await app.click("Cancel");
     assert.equal(home.ok("search", "wombat").hits.length, 1);
@@ -75,14 +77,23 @@ test("the window asks before keeping a credential, lists it, and deletes for goo
     assertPurged(home, ["xylovault", "kq7731zz"]);
   });
 
-  await t.test("in the archive", async () => {
-    await app.meanwhile(() => home.ok("archive", memory.path, "--reason", "Old."));
+  await t.test("in the archive, one or many", async () => {
+    const paths = [memory, ...home.ok("search", "bilby dingo").hits].map((hit) => hit.path);
+    await app.meanwhile(() =>
+      paths.forEach((path) => home.ok("archive", path, "--reason", "Old.")),
+    );
     await app.click("Archive");
     await app.click("Quillmark safe");
     await app.click("Delete for good…");
     await confirm();
+    await app.until("the row to go", async () => !/Quillmark/.test(await app.text()));
+    await app.click("Select Bilby shed");
+    await app.click("Select Dingo gate");
+    await app.click("Delete selected for good…");
+    await app.see("2 files");
+    await confirm();
     await app.driver.stop();
-    assertNowhere(home, ["quillmark", "vb5520yy", "xylovault", "kq7731zz", TOKEN]);
+    assertNowhere(home, ["wx8841tt", "quillmark", "vb5520yy", "xylovault", "kq7731zz", TOKEN]);
     assert.equal(home.ok("search", "reeds").hits.length, 1);
   });
 });

@@ -1,6 +1,7 @@
 //! `memhtml purge`.
 
 use clap::Args;
+use memhtml_app::memories::{ChatTurn, PurgeTarget};
 use memhtml_app::purge::{self, PurgeReport};
 use memhtml_base::ErrorKind;
 
@@ -10,8 +11,15 @@ use super::{Context, Failure, Reply, memory};
 
 #[derive(Args)]
 pub struct PurgeCommand {
-    /// The memory's path. It may be archived, or left only in the history
-    path: String,
+    /// The memories' paths. Each may be archived, or left only in the history
+    #[arg(value_name = "PATH", required_unless_present = "workspace")]
+    path: Vec<String>,
+    /// All the memories of the project with this workspace, as `memhtml projects` lists it
+    #[arg(long, conflicts_with = "path")]
+    workspace: Option<String>,
+    /// Delete only if the plan is still the one that gave this `review`
+    #[arg(long, value_name = "REVIEW", requires = "yes")]
+    expect: Option<String>,
     /// Delete it. Without this, say what would go and where copies may remain
     #[arg(long)]
     yes: bool,
@@ -20,12 +28,14 @@ pub struct PurgeCommand {
 impl PurgeCommand {
     pub fn run(self, context: &Context) -> Result<Reply, Failure> {
         let store = memhtml_app::memories::open(&context.env, memory::root(context)?)?;
+        let paths = PurgeTarget::Paths(self.path);
+        let target = self.workspace.map_or(paths, PurgeTarget::Project);
         if self.yes {
-            let done = purge::run(&context.env, &store, &self.path, None)?;
+            let done = purge::run(&context.env, &store, &target, self.expect.as_deref())?;
             return Ok(Reply::new("memory.purged", &done).with_text(text(&done)));
         }
         // A failure, so that no script takes it for a deletion.
-        let plan = purge::plan(&context.env, &store, &self.path)?;
+        let plan = purge::plan(&context.env, &store, &target)?;
         Err(
             Failure::new(ErrorKind::MissingArgument, "Nothing was deleted.")
                 .suggest("Add --yes to delete it for good. That cannot be undone.")
@@ -35,23 +45,34 @@ impl PurgeCommand {
 }
 
 fn text(report: &PurgeReport) -> String {
-    let (deletes, unlinks) = match report.purged {
-        true => ("Deleted", "Removed"),
-        false => ("This would delete", "It would remove"),
+    let found = &report.found;
+    let deletes = match report.purged {
+        true => "Deleted",
+        false => "This would delete",
     };
-    let noun = if report.versions == 1 {
-        "version"
-    } else {
-        "versions"
+    let noun = match found.versions {
+        1 => "version",
+        _ => "versions",
+    };
+    let wordings = found.wordings.iter();
+    let wordings = wordings.map(|one| format!("{} {}: {}", one.at, one.title, one.text));
+    let turns = |all: &[ChatTurn]| {
+        Vec::from_iter(all.iter().map(|one| format!("{} {}", one.at, one.excerpt)))
     };
     let mut lines = vec![format!(
-        "{deletes} {} {noun} of {} from the files and the history.",
-        report.versions, report.path
+        "{deletes} {} {noun} from the files and the history.",
+        found.versions
     )];
-    let unlinks = format!("{unlinks} the links to it from:");
     for (heading, items) in [
-        ("Files:", &report.files),
-        (&unlinks, &report.unlinked),
+        ("Files:", &found.files),
+        ("What they have said:", &wordings.collect()),
+        ("Commit messages:", &found.messages),
+        ("Turns of saved chats:", &turns(&found.chats)),
+        ("Only their links to it, from:", &found.unlinked),
+        (
+            "Saved chats that may be about it, and stay:",
+            &turns(&found.chats_kept),
+        ),
         ("Copies may remain in:", &report.copies),
     ] {
         lines.extend((!items.is_empty()).then(|| heading.to_owned()));

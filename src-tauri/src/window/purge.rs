@@ -1,6 +1,6 @@
 //! The page's commands for credentials and for deleting a memory for good.
 
-use memhtml_app::memories::{self, Draft, MemoryType, Text};
+use memhtml_app::memories::{self, Draft, MemoryType, PurgeTarget, Text};
 use memhtml_app::purge::{self, PurgeReport};
 use serde::Serialize;
 use ts_rs::TS;
@@ -15,9 +15,9 @@ pub struct ExposedMemory {
 }
 
 #[tauri::command]
-pub async fn plan_purge(state: Shared<'_>, path: String) -> Reply<PurgeReport> {
+pub async fn plan_purge(state: Shared<'_>, target: PurgeTarget) -> Reply<PurgeReport> {
     work(state, move |s| {
-        purge::plan(&s.env, &memories::open(&s.env, &s.store())?, &path)
+        purge::plan(&s.env, &memories::open(&s.env, &s.store())?, &target)
     })
     .await
 }
@@ -25,15 +25,15 @@ pub async fn plan_purge(state: Shared<'_>, path: String) -> Reply<PurgeReport> {
 #[tauri::command]
 pub async fn apply_purge(
     state: Shared<'_>,
-    path: String,
-    files: Vec<String>,
+    target: PurgeTarget,
+    review: String,
 ) -> Reply<PurgeReport> {
     work(state, move |s| {
         purge::run(
             &s.env,
             &memories::open(&s.env, &s.store())?,
-            &path,
-            Some(&files),
+            &target,
+            Some(&review),
         )
     })
     .await

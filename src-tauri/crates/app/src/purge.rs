@@ -1,7 +1,7 @@
-//! Deleting a memory for good, from the store and from our records outside it.
+//! Deleting memories for good, from the store and from our records outside it.
 
-use memhtml_base::{Environment, Error, ErrorKind, Result};
-use memhtml_store::{PurgePlan, Store};
+use memhtml_base::{Environment, Error, ErrorKind, Result, digest};
+use memhtml_store::{Findings, PurgePlan, PurgeTarget, Store};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -13,15 +13,14 @@ const NODE_TOOL: &str = "If you use the Node tool on this folder, it will need `
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct PurgeReport {
+    /// The first that was asked for. Empty for a project.
     pub path: String,
-    pub title: String,
     /// False while it is only a plan.
     pub purged: bool,
-    /// The memory's file, those of the memories that it replaced, and listings that name it.
-    pub files: Vec<String>,
-    pub versions: usize,
-    /// The files that only lose a link to it.
-    pub unlinked: Vec<String>,
+    #[serde(flatten)]
+    pub found: Findings,
+    /// Stands for all that the plan shows.
+    pub review: String,
     /// A sentence for each place where a copy may remain.
     pub copies: Vec<String>,
     pub node_tool: String,
@@ -29,24 +28,21 @@ pub struct PurgeReport {
 }
 
 /// Changes nothing.
-pub fn plan(env: &Environment, store: &Store, path: &str) -> Result<PurgeReport> {
-    Ok(report(
-        store.purge_plan(path)?,
-        synced_copies(env, store),
-        false,
-    ))
+pub fn plan(env: &Environment, store: &Store, target: &PurgeTarget) -> Result<PurgeReport> {
+    let plan = store.purge_plan(target)?;
+    Ok(report(plan, synced_copies(env, store), false))
 }
 
-/// With `reviewed`, it stops unless just those files would go.
+/// Given the `review` of a plan, it stops unless it would take just what that plan showed.
 pub fn run(
     env: &Environment,
     store: &Store,
-    path: &str,
-    reviewed: Option<&[String]>,
+    target: &PurgeTarget,
+    review: Option<&str>,
 ) -> Result<PurgeReport> {
-    let plan = store.purge_if(path, |plan| {
-        if reviewed.is_some_and(|files| files != plan.files) {
-            let message = "The memory has changed since you were asked, so nothing was deleted.";
+    let plan = store.purge(target, |plan| {
+        if review.is_some_and(|review| review != review_of(&plan.found)) {
+            let message = "Something has changed since you were asked, so nothing was deleted.";
             return Err(Error::new(ErrorKind::Conflict, message).hint("Look at it again."));
         }
         Ok(())
@@ -63,6 +59,11 @@ pub fn run(
         ));
     }
     Ok(report(plan, synced, true))
+}
+
+fn review_of(found: &Findings) -> String {
+    let going = (&found.files, &found.wordings, &found.messages, &found.chats);
+    digest::sha256(format!("{going:?}"))[..16].into()
 }
 
 fn synced_copies(env: &Environment, store: &Store) -> Vec<String> {
@@ -108,19 +109,17 @@ fn report(plan: PurgePlan, synced: Vec<String>, purged: bool) -> PurgeReport {
             .iter()
             .map(|folder| format!("The git work tree {folder}.")),
     );
-    if !plan.also_in.is_empty() {
+    if !plan.found.also_in.is_empty() {
         copies.push(format!(
-            "These files say it too, and stay: {}.",
-            plan.also_in.join(", ")
+            "These files say it too or share its past, and stay: {}.",
+            plan.found.also_in.join(", ")
         ));
     }
     PurgeReport {
         path: plan.path,
-        title: plan.title,
         purged,
-        files: plan.files,
-        versions: plan.versions,
-        unlinked: plan.unlinked,
+        review: review_of(&plan.found),
+        found: plan.found,
         copies,
         node_tool: NODE_TOOL.into(),
         has_node_index: plan.has_node_index,

@@ -7,9 +7,10 @@ use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::io::ErrorKind::NotFound;
 
+use memhtml_base::versioned;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{At, Error, ErrorKind, Result};
+use crate::error::{At, Error, Result};
 use crate::folder::Folder;
 use crate::git::FileChange;
 use crate::text::sha256;
@@ -20,6 +21,7 @@ const FORMAT: u64 = 1;
 /// One import's file.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Entry {
+    #[serde(skip_deserializing)]
     format: u64,
     #[serde(default)]
     taken: BTreeSet<String>,
@@ -49,17 +51,11 @@ impl Ledger {
             if is_hidden || file.extension().is_none_or(|ending| ending != "json") {
                 continue;
             }
-            let entry: Entry = serde_json::from_slice(&crate::disk::read(&file).at(&file)?)
-                .map_err(|why| {
-                    Error::new(
-                        ErrorKind::Damaged,
-                        format!("{} is damaged: {why}.", file.display()),
-                    )
-                    .hint("Restore it, or delete it to be offered its facts again.")
-                })?;
-            if entry.format > FORMAT {
-                return Err(Error::newer_format(&file, entry.format, FORMAT));
-            }
+            let Some(entry) = versioned::load::<Entry>(&file, FORMAT)
+                .map_err(|error| error.hint("Its facts are offered again once it is deleted."))?
+            else {
+                continue;
+            };
             ledger.taken.extend(entry.taken);
             ledger.declined.extend(entry.declined);
         }
@@ -131,7 +127,7 @@ mod tests {
         fs::write(&file, r#"{"format":2}"#).unwrap();
         assert_eq!(
             Ledger::load(&folder).err().map(|error| error.kind()),
-            Some(ErrorKind::NewerFormat)
+            Some(crate::ErrorKind::NewerFormat)
         );
     }
 }

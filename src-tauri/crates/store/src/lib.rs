@@ -4,7 +4,7 @@
 //! The files in the work tree are the truth. The index is a cache of them that follows `HEAD`.
 //!
 //! Each part owns its data and calls only those after it: `ops` and `store` (the only `impl Store`),
-//! `purge`, `sync`, `recall`, `chats`, `projects`, `rank`, `vectors`, `index`, `git`, `usage`,
+//! `sync`, `purge`, `recall`, `chats`, `projects`, `rank`, `vectors`, `index`, `identity`, `git`, `usage`,
 //! `terms`, `credentials`, `folder`, `format`.
 
 mod chats;
@@ -15,6 +15,7 @@ mod error;
 mod folder;
 mod format;
 mod git;
+mod identity;
 mod index;
 mod injected;
 mod ledger;
@@ -46,13 +47,15 @@ pub use git::{Obstruction, Remedy, after_each_commit};
 pub use index::{IndexReport, Scope, Skipped};
 pub use injected::strip_injected;
 pub use meaning::{Embed, Meaning, Sense};
-pub use ops::change::arrange::Applies;
-pub use ops::change::correct::{Archived, Corrected, Correction, Linked, TaskUpdated};
+pub use ops::change::archive::{Archived, TaskUpdated};
+pub use ops::change::correct::{Corrected, Correction};
 pub use ops::change::disagreements::Stance;
 pub use ops::change::edit::{Edit, Edited, OpenText};
 pub use ops::change::import::{ImportPreview, Imported, Incoming, Novelty, Proceed};
+pub use ops::change::link::Linked;
+pub use ops::change::moves::Applies;
 pub use ops::change::projects::Project;
-pub use ops::change::rework::{Reworked, Whereabouts};
+pub use ops::change::route::{Reworked, Whereabouts};
 pub use ops::change::write::{Batch, BatchOptions, BatchSummary, Conflict, OpResult, Written};
 pub use ops::find::cards::{Card, Shelf, ShelfChanges};
 pub use ops::find::graph::{Neighbor, Neighbors, Resolved, Step};
@@ -71,7 +74,7 @@ pub use ops::upkeep::status::{Status, VectorStatus};
 pub use projects::{
     Caller, Checkout, Destination, Located, MergedRecord, Reach, merge_project_records,
 };
-pub use purge::{OtherRecords, Rewrite, Tombstones};
+pub use purge::{ChatTurn, Findings, OtherRecords, PurgeTarget, Rewrite, Tombstones};
 pub use rank::{Case, Evidence, Matching, Weighed};
 pub use recall::{
     Delivery, HookOptions, Injected, Injection, LoadedBy, Recalled, Selection, Silence,

@@ -146,15 +146,24 @@ fn count(
     Ok(report)
 }
 
-/// Lets the counts follow a memory that has moved.
-pub fn follow(folder: &Folder, from: &str, to: &str) -> Result<()> {
-    if exists(folder) {
-        open_to_write(folder)?.execute(
-            "UPDATE OR REPLACE access SET path = ? WHERE path = ?",
-            [to, from],
-        )?;
+/// Lets the counts follow memories from one path to another.
+pub fn follow(folder: &Folder, moves: &[[&str; 2]]) -> Result<()> {
+    if moves.is_empty() || !exists(folder) {
+        return Ok(());
     }
-    Ok(())
+    let mut db = open_to_write(folder)?;
+    // A hook may be the first to see a move.
+    db.busy_timeout(Duration::from_millis(100))?;
+    let transaction = db.transaction()?;
+    // In two steps, since one memory may have left the path that another takes.
+    let rename = "UPDATE OR REPLACE access SET path = ? WHERE path = ?";
+    for [from, to] in moves {
+        transaction.execute(rename, [&format!("/{to}"), *from])?;
+    }
+    for [_, to] in moves {
+        transaction.execute(rename, [*to, &format!("/{to}")])?;
+    }
+    Ok(transaction.commit()?)
 }
 
 /// Removes the rows of `paths`, and what deleted rows have left in the file.

@@ -91,7 +91,7 @@
 <button class="plain delete" onclick={() => (deleting = row)}>Delete for good…</button>
 {#if deleting}
   <DeleteForGood
-    path={deleting.path}
+    target={{ paths: [deleting.path] }}
     title={deleting.title}
     ondeleted={deleted}
     onclose={() => (deleting = null)}

@@ -2,13 +2,23 @@
 <script lang="ts">
   import { count } from "../../logic/words";
   import StateLabel from "../../parts/StateLabel.svelte";
+  import DeleteForGood from "../purge/DeleteForGood.svelte";
   import { finish, forget, move, restore, work } from "./actions.svelte";
+  import { drafts } from "./drafts.svelte";
   import PlaceSelect from "./PlaceSelect.svelte";
+  import { shelf } from "./shelf.svelte";
   import { view } from "./view.svelte";
 
   const rows = $derived(view.ticked);
   const isAll = $derived(rows.length === view.rows.length);
   const areTasks = $derived(rows.every((row) => row.kind === "task"));
+  let deleting = $state.raw<string[] | null>(null);
+
+  async function deleted(): Promise<void> {
+    view.tickAll(false);
+    view.close();
+    await Promise.all([drafts.load(), shelf.refresh()]);
+  }
 </script>
 
 <input
@@ -24,6 +34,9 @@
 {:else}
   {#if view.tab === "archive"}
     <button onclick={() => restore(rows)}>Restore selected</button>
+    <button class="danger" onclick={() => (deleting = rows.map((row) => row.path))}>
+      Delete selected for good…
+    </button>
   {:else}
     {#if areTasks}<button onclick={() => finish(rows)}>Finish selected</button>{/if}
     <PlaceSelect
@@ -36,6 +49,15 @@
     <button class="danger" onclick={() => forget(rows)}>Forget selected</button>
   {/if}
   <button class="plain" onclick={() => view.tickAll(false)}>Cancel</button>
+{/if}
+
+{#if deleting}
+  <DeleteForGood
+    target={{ paths: deleting }}
+    title={count(deleting.length, "memory", "memories")}
+    ondeleted={deleted}
+    onclose={() => (deleting = null)}
+  />
 {/if}
 
 <style>

@@ -77,7 +77,7 @@
 {/if}
 {#if deleting}
   <DeleteForGood
-    path={deleting.path}
+    target={{ paths: [deleting.path] }}
     title={deleting.title}
     ondeleted={() => Promise.all([look(), app.refresh(), onchanged?.()])}
     onclose={() => (deleting = null)}

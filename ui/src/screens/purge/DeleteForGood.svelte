@@ -2,7 +2,7 @@
 <script lang="ts">
   import { onMount } from "svelte";
   import { asFailure, type Failure } from "../../api";
-  import type { PurgeReport } from "../../bindings";
+  import type { ChatTurn, PurgeReport, PurgeTarget } from "../../bindings";
   import { count } from "../../logic/words";
   import Dialog from "../../parts/Dialog.svelte";
   import ProblemNotice from "../../parts/ProblemNotice.svelte";
@@ -11,20 +11,23 @@
   import { purgeApi } from "./api";
 
   interface Props {
-    path: string;
+    target: PurgeTarget;
+    /** The name of the memory, or words for all of them. */
     title: string;
     ondeleted: (report: PurgeReport) => unknown;
     onclose: () => void;
   }
-  let { path, title, ondeleted, onclose }: Props = $props();
+  let { target, title, ondeleted, onclose }: Props = $props();
   let plan = $state.raw<PurgeReport | null>(null);
   let failure = $state.raw<Failure | null>(null);
   let isDeleting = $state(false);
-  const others = $derived(plan?.files.filter((file) => file !== plan?.path) ?? []);
+  const isOne = $derived("paths" in target && target.paths.length === 1);
+  const day = (at: string): string => new Date(at).toLocaleDateString();
+  const turns = (all: ChatTurn[]): string[] => all.map((one) => `${day(one.at)}: ${one.excerpt}`);
 
   async function look(): Promise<void> {
     try {
-      plan = await purgeApi.plan(path);
+      plan = await purgeApi.plan(target);
     } catch (error) {
       [plan, failure] = [null, asFailure(error)];
     }
@@ -34,7 +37,7 @@
     if (!plan) return;
     isDeleting = true;
     try {
-      const done = await purgeApi.apply(plan);
+      const done = await purgeApi.apply(target, plan);
       // The caller may stop rendering this, so it is told after the dialog has closed.
       setTimeout(() => ondeleted(done));
       app.tell("Deleted for good.");
@@ -49,29 +52,47 @@
   onMount(() => void look());
 </script>
 
+{#snippet folded(summary: string, items: string[])}
+  {#if items.length > 0}
+    <details>
+      <summary>{summary}</summary>
+      <ul class="caption">
+        {#each items as item, at (at)}<li>{item}</li>{/each}
+      </ul>
+    </details>
+  {/if}
+{/snippet}
+
 <Dialog
-  title="Delete this memory for good?"
+  title={isOne ? "Delete this memory for good?" : "Delete these memories for good?"}
   confirm="Delete for good"
   isFinal
   ready={plan !== null && !isDeleting}
   {submit}
   close={onclose}
 >
-  <p class="name">{plan?.title || title}</p>
+  <p class="name">{(isOne && plan?.title) || title}</p>
   {#if plan}
     <p>
-      It is removed from the memory folder and its history{plan.versions > 1
-        ? `, with ${count(plan.versions - 1, "other version")}`
-        : ""}, from search, from saved chats and from Activity. This can’t be undone.
+      These are removed from the memory folder, its history, search and Activity. This can’t be
+      undone.
     </p>
-    {#if others.length > 0}
-      <details>
-        <summary>{count(others.length, "other file")} will go with it</summary>
-        <ul class="caption">
-          {#each others as file (file)}<li>{file}</li>{/each}
-        </ul>
-      </details>
-    {/if}
+    <div>
+      {@render folded(count(plan.files.length, "file"), plan.files)}
+      {@render folded(
+        count(plan.wordings.length, "version"),
+        plan.wordings.map((one) => `${day(one.at)}: ${one.text}`),
+      )}
+      {@render folded(
+        count(plan.messages.length, "note") + " in the history of changes",
+        plan.messages,
+      )}
+      {@render folded(count(plan.chats.length, "message") + " in saved chats", turns(plan.chats))}
+    </div>
+    {@render folded(
+      `Kept, in doubt: ${count(plan.chatsKept.length, "message")} in saved chats`,
+      turns(plan.chatsKept),
+    )}
     <div>
       <strong>Copies may remain in:</strong>
       <ul>

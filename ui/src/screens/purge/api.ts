@@ -1,10 +1,11 @@
 // The commands in src-tauri/src/window/purge.rs.
 import { invoke } from "@tauri-apps/api/core";
-import type { ExposedMemory, PurgeReport } from "../../bindings";
+import type { ExposedMemory, PurgeReport, PurgeTarget } from "../../bindings";
 
 export const purgeApi = {
-  plan: (path: string) => invoke<PurgeReport>("plan_purge", { path }),
-  apply: ({ path, files }: PurgeReport) => invoke<PurgeReport>("apply_purge", { path, files }),
+  plan: (target: PurgeTarget) => invoke<PurgeReport>("plan_purge", { target }),
+  apply: (target: PurgeTarget, { review }: PurgeReport) =>
+    invoke<PurgeReport>("apply_purge", { target, review }),
   exposed: () => invoke<ExposedMemory[]>("list_exposed"),
 };
 

@@ -17,6 +17,7 @@ use jiff::Timestamp;
 use rusqlite::{Connection, TransactionBehavior};
 
 pub use claude::claude_line;
+pub use forget::SavedTurn;
 pub use links::{MAX_LINKS, SessionLink};
 pub use redact::redact;
 pub use search::{Session, SessionQuery};

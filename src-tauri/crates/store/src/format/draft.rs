@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use super::article::Article;
 use super::head::meta_tag;
-use super::{Memory, escape_text, prose};
+use super::{ID, Memory, escape_text, prose};
 use crate::text::{given, one_line};
 use crate::{Error, MemoryType, Result, TaskStatus, time};
 
@@ -77,7 +77,7 @@ impl Draft {
     }
 
     /// The file's text, and that text as read back.
-    pub(crate) fn render(&self, now: Timestamp) -> Result<(String, Memory)> {
+    pub(crate) fn render(&self, now: Timestamp, id: &str) -> Result<(String, Memory)> {
         let invalid = |why: String| Error::invalid(format!("The memory is not valid: {why}."));
         let markup = match &self.text {
             Text::Prose(text) => prose::from_prose(text, &self.title),
@@ -92,6 +92,7 @@ impl Draft {
         for (name, value) in self.metas(&time::format(now), article.hash())? {
             head.extend([&meta_tag(&format!("memhtml-{name}"), &value), "\n"]);
         }
+        head.extend([&meta_tag(ID, id), "\n"]);
         let source = format!(
             "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n{head}</head>\n\
              <body>\n<article>\n{}\n</article>\n</body>\n</html>\n",

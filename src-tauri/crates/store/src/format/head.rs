@@ -91,6 +91,11 @@ impl HeadEdit {
         self
     }
 
+    /// `note`, in place of any with that name.
+    pub fn set_note(&mut self, name: &str, value: &str) -> &mut Self {
+        self.unset(name).note(name, value)
+    }
+
     pub fn link(&mut self, rel: &str, path: &str) -> &mut Self {
         let (rel, path) = (rel.replace('_', "-"), escape_attribute(path));
         self.insert(
@@ -118,7 +123,8 @@ impl HeadEdit {
     /// Removes the metas with this whole name.
     pub fn unset(&mut self, name: &str) -> &mut Self {
         for span in self.outline().tags.into_iter().rev() {
-            if attribute(&self.source[span.clone()], "name").as_deref() == Some(name) {
+            let tag = &self.source[span.clone()];
+            if tag.contains(name) && attribute(tag, "name").as_deref() == Some(name) {
                 self.cut(span);
             }
         }

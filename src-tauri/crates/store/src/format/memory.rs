@@ -17,6 +17,11 @@ pub const CORRECTION_REASON: &str = "correction-reason";
 pub const ARCHIVED_FROM: &str = "archived-from";
 pub const IMPORTED_FROM: &str = "imported-from";
 pub const LOADED_BY: &str = "loaded-by";
+/// Begins the name of each newer meta of ours. `Memory::note` reads them, and a sync merges them.
+const NOTE: &str = "memory-";
+pub const ID: &str = "memory-id";
+/// A path that the memory has had. It may be given several times.
+pub const FORMER_PATH: &str = "memory-former-path";
 /// Begins the closing line of a memory that repeats another project's.
 pub const SET_APART: &str = "<aside>Saved for ";
 
@@ -32,6 +37,8 @@ pub struct Memory {
     pub archived_from: Option<String>,
     /// The tools that give themselves this text.
     pub loaded_by: Vec<String>,
+    /// The name and value of each `memory-` meta.
+    pub notes: Vec<(String, String)>,
     pub article: Article,
 }
 
@@ -112,6 +119,7 @@ impl Memory {
             links: links(head)?,
             archived_from: values.text(ARCHIVED_FROM),
             loaded_by: values.all(LOADED_BY),
+            notes: notes(head),
             article: Article::read(only(page.root_element(), "article")?)?,
         })
     }
@@ -121,6 +129,15 @@ impl Memory {
             Error::invalid(format!("{path} is not a valid memory: {why}."))
                 .hint("Mend the file in an editor, or restore it with git.")
         })
+    }
+
+    pub fn notes<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+        let named = self.notes.iter().filter(move |note| note.0 == name);
+        named.map(|note| note.1.as_str())
+    }
+
+    pub fn note<'a>(&'a self, name: &'a str) -> Option<&'a str> {
+        self.notes(name).next()
     }
 
     /// The named entities and the derived ones, each as `type:name`.
@@ -246,6 +263,15 @@ impl<'a> Values<'a> {
             correction_reason: self.text(CORRECTION_REASON),
         })
     }
+}
+
+fn notes(head: ElementRef) -> Vec<(String, String)> {
+    let note = |meta: ElementRef| {
+        let name = meta.attr("name").filter(|name| name.starts_with(NOTE))?;
+        let value = meta.attr("content")?.trim();
+        (!value.is_empty()).then(|| (name.into(), value.into()))
+    };
+    head.child_elements().filter_map(note).collect()
 }
 
 fn links(head: ElementRef) -> Result<Vec<Link>, String> {

@@ -21,7 +21,8 @@ pub use headline::title_for;
 pub(crate) use kinds::words;
 pub use kinds::{MEMORY_RELS, MemoryType, TASK_RELS, TaskStatus};
 pub(crate) use memory::{
-    ARCHIVED_FROM, CORRECTION_REASON, IMPORTED_FROM, LOADED_BY, MAX_BYTES, Memory, SET_APART,
+    ARCHIVED_FROM, CORRECTION_REASON, FORMER_PATH, ID, IMPORTED_FROM, LOADED_BY, MAX_BYTES, Memory,
+    SET_APART,
 };
 pub use memory::{Link, Metas};
 pub(crate) use passages::edit_passages;

@@ -1,6 +1,7 @@
 //! The search index: a SQLite cache of the work tree, which rebuilds itself when it cannot be used.
 
 mod lookups;
+mod moves;
 mod refresh;
 mod rows;
 mod scan;
@@ -26,7 +27,7 @@ use crate::format::{MemoryType, TaskStatus};
 
 const FILE: &str = "search.db";
 /// Raise it with any change to the schema, to how text becomes terms, or to what a credential is.
-const VERSION: i64 = 4;
+const VERSION: i64 = 5;
 pub const MAX_TITLE: usize = 2000;
 const ENTRY: &str =
     "SELECT id, path, title, gist, type, workspace, confidence, importance, updated, hash,

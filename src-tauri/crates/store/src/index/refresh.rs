@@ -3,11 +3,12 @@
 //! Work is committed in chunks and each file's stamp is recorded with its rows, so an update that
 //! is stopped, by a deadline or a kill, is simply continued by the next.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
+use super::moves::Moves;
 use super::rows::Update;
 use super::scan::{self, Stale};
 use super::{Index, Skipped};
@@ -136,13 +137,15 @@ pub fn rebuild(folder: &Folder, report: &mut IndexReport) -> Result<()> {
     refresh.catch_up(&Index::create(folder, None)?).map(drop)
 }
 
-/// Indexes every change, then writes the file afresh, so that nothing of a removed memory is left.
-pub fn scrub(folder: &Folder) -> Result<()> {
+/// Indexes every change, then writes the file afresh, so that nothing is left of the memories that
+/// had these paths.
+pub fn scrub(folder: &Folder, paths: &BTreeSet<String>) -> Result<()> {
     let report = &mut IndexReport::default();
     consult(folder, LookAt::Files, None, report, |_| Ok(()))?;
     let _lock = folder.lock(LOCK, None)?;
     if let Some(index) = Index::open(folder, None)? {
         index.stop_reading()?;
+        index.forget_vacated(paths)?;
         index
             .db
             .execute_batch("INSERT INTO postings (postings) VALUES ('optimize'); VACUUM")?;
@@ -330,13 +333,13 @@ impl Refresh<'_> {
         // Text that leaves the store is overwritten here too.
         index.db.execute_batch("PRAGMA secure_delete = ON")?;
         let started = Instant::now();
-        let mut done = 0;
+        let (mut done, mut moves) = (0, Moves::new(index)?);
         for chunk in paths.chunks(if until.is_some() { 100 } else { 2500 }) {
             let needed = started
                 .elapsed()
                 .mul_f64((paths.len() - done) as f64 / done.max(1) as f64);
             if done > 0 && until.is_some_and(|until| Instant::now() + needed > until) {
-                return Ok(false);
+                return moves.record(index, self.folder).map(|()| false);
             }
             let transaction = rusqlite::Transaction::new_unchecked(
                 &index.db,
@@ -344,12 +347,15 @@ impl Refresh<'_> {
             )?;
             let mut update = Update::new(&transaction)?;
             for stale in chunk {
+                moves.before(index, &stale.path)?;
                 self.index_file(&mut update, stale)?;
+                moves.after(index, &stale.path)?;
             }
             update.finish()?;
             transaction.commit()?;
             done += chunk.len();
         }
+        moves.record(index, self.folder)?;
         // One segment makes each term one lookup. Worth it only after a large share has changed.
         if done >= 500 && done as i64 * 10 >= index.size()?.0 {
             index

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use rusqlite::{Connection, OptionalExtension, params};
 
 use crate::credentials::Credentials;
-use crate::format::{Memory, SET_APART};
+use crate::format::{ID, Memory, SET_APART};
 use crate::text::cut;
-use crate::{Result, paths, terms};
+use crate::{Result, identity, paths, terms};
 
 /// A memory's row number. Its two low bytes hold what the first stage of ranking needs, so that a
 /// posting can be filtered and scored without reading the row.
@@ -58,7 +58,9 @@ pub enum Label {
     Facet,
     /// The chat that wrote it.
     Session,
-    /// The path that an archived memory had.
+    /// The id that its file states.
+    Identity,
+    /// A path that it had before it was archived or moved.
     Origin,
     ClaimKey,
     /// A tool that loads the text itself.
@@ -75,6 +77,7 @@ impl Label {
             Self::Entity => "entity",
             Self::Facet => "facet",
             Self::Session => "session",
+            Self::Identity => "id",
             Self::Origin => "origin",
             Self::ClaimKey => "claim",
             Self::LoadedBy => "loaded",
@@ -275,13 +278,10 @@ fn labels(path: &str, memory: &Memory) -> Vec<(Label, String)> {
         let loaders = memory.loaded_by.iter().cloned();
         labels.extend(loaders.map(|loader| (Label::LoadedBy, loader)));
     }
-    if let Some(origin) = paths::before_archiving(path) {
-        let stated = memory
-            .archived_from
-            .as_deref()
-            .map(|path| path.trim_start_matches('/'));
-        labels.push((Label::Origin, stated.unwrap_or(origin).into()));
-    } else if !memory.is_task() {
+    labels.extend(memory.note(ID).map(|id| (Label::Identity, id.into())));
+    let earlier = identity::earlier_paths(path, memory);
+    labels.extend(earlier.map(|path| (Label::Origin, path.into())));
+    if !paths::is_archived(path) && !memory.is_task() {
         labels.extend(claim_key(&memory.article.gist).map(|key| (Label::ClaimKey, key)));
     }
     labels

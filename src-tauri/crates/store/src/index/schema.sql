@@ -37,6 +37,9 @@ CREATE INDEX by_workspace ON memories (workspace, importance, updated);
 CREATE TABLE labels (kind TEXT, value TEXT, memory INTEGER, PRIMARY KEY (kind, value, memory)) WITHOUT ROWID;
 CREATE INDEX labels_of ON labels (memory);
 
+-- The paths that this index has seen a memory leave, with the id and the content that it had then.
+CREATE TABLE vacated (path TEXT PRIMARY KEY, memory_id TEXT NOT NULL, hash TEXT NOT NULL) WITHOUT ROWID;
+
 CREATE TABLE links (source INTEGER, rel TEXT, target TEXT, PRIMARY KEY (source, rel, target)) WITHOUT ROWID;
 CREATE INDEX links_to ON links (target);
 

@@ -1,6 +1,5 @@
 //! One sync: take in what other computers have, then give them what is here.
 
-use std::collections::HashSet;
 use std::path::Path;
 use std::time::Instant;
 
@@ -8,8 +7,7 @@ use git2::{Oid, Repository};
 use serde::Serialize;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::git::{FileChange, Writer};
-use crate::ops::change::rework::TOOL;
+use crate::git::Writer;
 use crate::purge::{Rewrite, Tombstones};
 use crate::store::Store;
 use crate::sync::{
@@ -83,32 +81,6 @@ impl Store {
         let _turn = self.folder.lock(SYNC_LOCK, None)?;
         drop(place);
         self.sync_now(carrier).map(Some)
-    }
-
-    /// Commits the memories that were written or changed by hand, since only commits travel.
-    pub fn commit_hand_edits(&self) -> Result<()> {
-        let unreadable = self.refresh_index()?.skipped.into_iter();
-        let unreadable: HashSet<_> = unreadable.map(|file| file.path).collect();
-        let (writer, mut changes) = (self.writer()?, Vec::new());
-        for path in git::uncommitted(self.root())? {
-            if paths::is_usable(&path)
-                && !unreadable.contains(&path)
-                && let Some(file) = self.folder.load_if_valid(&path)?
-                && !writer.is_committed(&path, &file.source)?
-            {
-                changes.push(FileChange {
-                    path,
-                    before: Some(file.source.clone()),
-                    after: Some(file.source),
-                });
-            }
-        }
-        if !changes.is_empty() {
-            let message =
-                git::message("edit", "keep changes made by hand", &[(TOOL, Some("hand"))]);
-            writer.commit(&changes, &message, self.now())?;
-        }
-        Ok(())
     }
 
     fn sync_now(&self, carrier: Carrier) -> Result<Synced> {

@@ -1,19 +1,26 @@
-//! Which versions are one memory, and which memories came before it.
+//! Which versions a purge takes.
+//!
+//! Versions that share an id, or were made of one another, are a family. Most families are one
+//! memory. One with several files has been copied, or edited on two computers: each file then has
+//! its own line, and a purge takes only the line that was asked for and the past that they share.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::Hash;
 
-use super::survey::{Step, Survey};
+use super::survey::Survey;
 use super::version::Version;
+use crate::error::{Error, ErrorKind, Result};
 use crate::{conflicted, paths};
+
+pub type Versions = BTreeSet<usize>;
 
 pub struct Lineage<'s> {
     survey: &'s Survey<'s>,
-    /// For each version, another of the same memory; following them ends at one that stands for all.
-    next: Vec<usize>,
-    /// For a version, the other memories that it overwrote at its path.
-    overwrote: HashMap<usize, Vec<usize>>,
-    /// Conflicted copies and what was set aside. They keep no memory active.
+    /// For each version, those that it was made of, and those that were made of it.
+    before: Vec<Vec<usize>>,
+    after: Vec<Vec<usize>>,
+    by_id: HashMap<&'s str, Vec<usize>>,
+    /// Conflicted copies and what was set aside. They are no memories of their own.
     strays: HashSet<usize>,
 }
 
@@ -22,271 +29,234 @@ impl<'s> Lineage<'s> {
         let versions = &survey.versions;
         let mut lineage = Self {
             survey,
-            next: (0..versions.len()).collect(),
-            overwrote: HashMap::new(),
+            before: vec![Vec::new(); versions.len()],
+            after: vec![Vec::new(); versions.len()],
+            by_id: grouped(versions, |one| Some(&*one.traits.id)),
             strays: HashSet::new(),
         };
-        let all = || 0..versions.len();
-        let mut edits = grouped(versions, all(), |one| Some((&*one.origin, &*one.created)));
-        lineage.claim_strays(&edits);
-        // Two files that say different things are two memories, though saved in one second under one name.
-        edits.retain(|_, same| {
-            let present = same
-                .iter()
-                .filter(|at| survey.on_disk.contains(at) && !lineage.strays.contains(at));
-            present
-                .map(|at| &versions[*at].hash)
-                .collect::<HashSet<_>>()
-                .len()
-                < 2
-        });
-        let copies = grouped(versions, all(), |one| {
-            (one.is_valid() && !one.is_task)
-                .then(|| (one.workspace(), &one.created, &one.title, &one.hash))
-        });
-        for same in edits.values().chain(copies.values()) {
-            same.iter().for_each(|other| lineage.join(*other, same[0]));
+        for &(old, new) in &survey.edits {
+            lineage.connect(old, new);
         }
-        survey.steps.iter().for_each(|step| lineage.follow(step));
+        lineage.claim_strays();
         lineage
     }
 
-    /// Every version of the memories that `seeds` belong to.
-    pub fn whole(&mut self, seeds: &[usize]) -> BTreeSet<usize> {
-        let memories: HashSet<_> = seeds.iter().map(|at| self.memory(*at)).collect();
-        let all = 0..self.survey.versions.len();
-        all.filter(|at| memories.contains(&self.memory(*at)))
-            .collect()
+    /// The file at `path`. Failing that, what only the history has there, or else the file that it became.
+    pub fn at(&self, path: &str, there: &[usize]) -> Result<Vec<usize>> {
+        if let Some(file) = there.iter().find(|at| self.survey.on_disk.contains(at)) {
+            return Ok(vec![*file]);
+        }
+        let is_history = |at: &usize| self.files_in(&self.family([*at])).is_empty();
+        let history = Vec::from_iter(there.iter().copied().filter(is_history));
+        let mut files = self.files_in(&self.made_of(there.iter().copied(), &|_| true));
+        if files.is_empty() {
+            files = self.files_in(&self.family(there.iter().copied()));
+        }
+        let message = match files.as_slice() {
+            _ if !history.is_empty() => return Ok(history),
+            [_] => return Ok(files),
+            [] => format!("There is no memory at {path}, now or in the history."),
+            several => {
+                let paths = several.iter().map(|at| &*self.survey.versions[*at].path);
+                let paths = Vec::from_iter(paths).join(", ");
+                format!("Several memories have been at {path}. Name one of them: {paths}.")
+            }
+        };
+        Err(Error::new(ErrorKind::NotFound, message))
     }
 
-    /// Every version of the memories that `seeds` belong to, and of those that they replaced. A
-    /// memory that is still active, or is another project's, is never taken for an earlier one.
-    pub fn with_earlier(&mut self, seeds: &[usize]) -> BTreeSet<usize> {
-        let versions = &self.survey.versions;
-        let all = || 0..versions.len();
-        let memory_of: Vec<_> = all().map(|version| self.memory(version)).collect();
-        let mut members: HashMap<usize, Vec<usize>> = HashMap::new();
-        all().for_each(|at| members.entry(memory_of[at]).or_default().push(at));
-        let mut closed: HashSet<_> = self.active().map(|at| memory_of[at]).collect();
-        let by_path = grouped(versions, all(), |one| Some(&one.path));
-        let by_successor = grouped(versions, all(), |one| one.superseded_by.as_ref());
-        let by_text = grouped(versions, all(), |one| {
-            (one.is_valid() && !one.is_task).then(|| (one.workspace(), &one.hash))
-        });
+    /// The files of these workspaces, and what only their history has. A memory that was moved out stays.
+    pub fn within(&self, workspaces: &[String]) -> Vec<usize> {
+        let is_within = |at: &usize| {
+            let workspace = self.survey.versions[*at].workspace();
+            workspaces.iter().any(|one| Some(&**one) == workspace)
+        };
+        let all = (0..self.survey.versions.len()).filter(is_within);
+        let with_files = self.family(self.files_in(&self.survey.on_disk));
+        Vec::from_iter(all.filter(|at| self.is_file(*at) || !with_files.contains(at)))
+    }
 
-        let mut pending: Vec<_> = seeds
-            .iter()
-            .map(|at| memory_of[*at])
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .collect();
-        closed.extend(&pending);
-        let mut found = BTreeSet::new();
-        while let Some(memory) = pending.pop() {
-            for &at in &members[&memory] {
-                found.insert(at);
+    /// Every version of the memories that `chosen` stand for, and of those that they replaced.
+    pub fn doomed(&self, chosen: &[usize]) -> Result<Versions> {
+        let versions = &self.survey.versions;
+        let by_successor = grouped(versions, |one| one.superseded_by.as_deref());
+        let by_text = grouped(versions, |one| {
+            (one.traits.is_valid() && !one.is_task).then(|| (one.workspace(), &one.traits.hash))
+        });
+        let (mut chosen, mut seen) = (Versions::from_iter(chosen.iter().copied()), Versions::new());
+        loop {
+            let doomed = self.lines_of(&chosen);
+            let known = chosen.len();
+            for &at in doomed.iter().filter(|at| seen.insert(**at)) {
                 let later = &versions[at];
-                // Two computers may each have had a memory at one path. The one that is meant came
-                // in one commit with this.
-                let is_meant = |path: &String, old: usize| {
-                    let held = &by_path[path];
-                    let came_together = |step: &Step| {
-                        step.come.contains(&old)
-                            && step.come.iter().any(|new| memory_of[*new] == memory)
-                    };
-                    held.iter().all(|one| memory_of[*one] == memory_of[held[0]])
-                        || self
-                            .survey
-                            .steps
-                            .iter()
-                            .filter(|step| !is_merge(step))
-                            .any(came_together)
-                };
-                let linked = later.links.iter().filter(|(rel, _)| rel == "supersedes");
-                let linked = linked.filter_map(|(_, path)| by_path.get(path)).flatten();
-                let linked = linked.filter(|old| is_meant(&versions[**old].path, **old));
-                let replaced = by_successor.get(&later.path).into_iter().flatten();
-                let replaced = replaced.filter(|old| is_meant(&later.path, **old));
-                // Its path may have been another memory's before.
-                let replaced = replaced.filter(|old| {
-                    versions[**old]
-                        .archived_at
-                        .as_ref()
-                        .is_none_or(|at| *at >= later.created)
-                });
-                let equal = by_text
-                    .get(&(later.workspace(), &later.hash))
-                    .into_iter()
-                    .flatten();
-                let overwritten = self.overwrote.get(&at).into_iter().flatten();
-                for &old in linked.chain(replaced).chain(equal).chain(overwritten) {
-                    if !is_another_projects(&versions[old], later) && closed.insert(memory_of[old])
-                    {
-                        pending.push(memory_of[old]);
+                let mut replaced = Vec::new();
+                for path in &later.supersedes {
+                    replaced.extend(self.survey.beside(at, path)?);
+                }
+                for &old in by_successor.get(&*later.path).into_iter().flatten() {
+                    let successor = self.survey.beside(old, &later.path)?;
+                    replaced.extend((successor == Some(at)).then_some(old));
+                }
+                replaced.retain(|old| !is_another_projects(&versions[*old], later));
+                let equal = by_text.get(&(later.workspace(), &later.traits.hash));
+                let equal = equal.into_iter().flatten().map(|old| (*old, true));
+                for (old, must_say_it) in replaced.into_iter().map(|old| (old, false)).chain(equal)
+                {
+                    if !doomed.contains(&old) {
+                        chosen.extend(self.unless_in_use(old, must_say_it, &chosen));
                     }
                 }
             }
+            if chosen.len() == known {
+                return Ok(doomed);
+            }
         }
-        found
     }
 
-    /// The active files that have the same past as the file `version`, and say something else.
-    pub fn rivals_of(&mut self, version: usize) -> Vec<usize> {
-        let survey = self.survey;
-        if !survey.on_disk.contains(&version) || self.strays.contains(&version) {
-            return Vec::new();
-        }
-        let differs = |at: &usize| survey.versions[*at].hash != survey.versions[version].hash;
-        let mut others: Vec<_> = self.active().filter(differs).collect();
-        others.retain(|at| self.memory(*at) == self.memory(version));
-        others
-    }
-
-    fn active(&self) -> impl Iterator<Item = usize> {
-        let on_disk = self.survey.on_disk.iter().copied();
-        on_disk.filter(|at| {
-            !paths::is_archived(&self.survey.versions[*at].path) && !self.strays.contains(at)
+    /// `from`, and all that was made of them without passing a version that `may_pass` refuses.
+    pub fn made_of(
+        &self,
+        from: impl IntoIterator<Item = usize>,
+        may_pass: &dyn Fn(usize) -> bool,
+    ) -> Versions {
+        reach(from, |at| {
+            self.after[at]
+                .iter()
+                .copied()
+                .filter(|next| may_pass(*next))
+                .collect()
         })
     }
 
-    /// Joins each conflicted copy, and each file that was set aside, to the memory that it came from.
-    fn claim_strays(&mut self, by_birth: &HashMap<(&str, &str), Vec<usize>>) {
+    /// The versions of the memories that stay in the families of `doomed`, with the past that they share.
+    pub fn spared(&self, doomed: &Versions) -> Versions {
+        let staying = self.family(doomed.iter().copied());
+        self.past_of(staying.difference(doomed).copied())
+    }
+
+    /// What to choose so that an earlier memory goes: nothing if it is active again, or says
+    /// something else by now while it `must_say_it`.
+    fn unless_in_use(&self, old: usize, must_say_it: bool, chosen: &Versions) -> Vec<usize> {
         let versions = &self.survey.versions;
+        let mut files = self.files_in(&self.made_of([old], &|_| true));
+        if files.is_empty() {
+            // Whatever file its family still has, this is not known to be it.
+            let is_history = self.files_in(&self.family([old])).is_empty();
+            return Vec::from_iter(is_history.then_some(old));
+        }
+        files.retain(|at| !chosen.contains(at));
+        let is_in_use = |at: &usize| {
+            let says_more = versions[*at].traits.hash != versions[old].traits.hash;
+            !paths::is_archived(&versions[*at].path) || must_say_it && says_more
+        };
+        if files.iter().any(is_in_use) {
+            files.clear();
+        }
+        files
+    }
+
+    fn lines_of(&self, chosen: &Versions) -> Versions {
+        let wording = |at: &usize| self.survey.versions[*at].wording();
+        let family = self.family(chosen.iter().copied());
+        let chosen_words: HashSet<_> = chosen.iter().map(wording).collect();
+        let files = self.files_in(&family).into_iter();
+        let (going, staying): (Vec<_>, Vec<_>) =
+            files.partition(|at| chosen_words.contains(&wording(at)));
+        let own = self.past_of(going.into_iter().chain(chosen.iter().copied()));
+        let is_theirs = |at: &usize| !own.contains(at) && !chosen_words.contains(&wording(at));
+        let past = self.past_of(staying.iter().copied());
+        let mut theirs = self.made_of(past.into_iter().filter(is_theirs), &|at| is_theirs(&at));
+        theirs.extend(staying);
+        &family - &theirs
+    }
+
+    fn past_of(&self, from: impl IntoIterator<Item = usize>) -> Versions {
+        reach(from, |at| self.before[at].clone())
+    }
+
+    fn family(&self, of: impl IntoIterator<Item = usize>) -> Versions {
+        let mut ids = HashSet::new();
+        reach(of, |at| {
+            let id = &*self.survey.versions[at].traits.id;
+            let namesakes = self.by_id.get(id).filter(|_| ids.insert(id));
+            let kin = self.before[at].iter().chain(&self.after[at]);
+            kin.chain(namesakes.into_iter().flatten())
+                .copied()
+                .collect()
+        })
+    }
+
+    fn is_file(&self, at: usize) -> bool {
+        self.survey.on_disk.contains(&at) && !self.strays.contains(&at)
+    }
+
+    fn files_in<'a>(&self, versions: impl IntoIterator<Item = &'a usize>) -> Vec<usize> {
+        Vec::from_iter(versions.into_iter().copied().filter(|at| self.is_file(*at)))
+    }
+
+    fn connect(&mut self, old: usize, new: usize) {
+        self.before[new].push(old);
+        self.after[old].push(new);
+    }
+
+    /// Ties each conflicted copy, and each file that was set aside, to the memory that it came from.
+    fn claim_strays(&mut self) {
+        let versions = &self.survey.versions;
+        let by_home = grouped(versions, |one| Some(&*one.traits.home));
         for (at, stray) in versions.iter().enumerate() {
-            let is_alike = |other: &&usize| {
-                let other = &versions[**other];
-                conflicted::is_marked(&stray.origin)
-                    || !stray.is_valid()
-                    || other.title == stray.title
-                    || other.hash == stray.hash
+            let own = &stray.traits;
+            let is_original = |other: &usize| {
+                let (is_aside, other) = (versions[*other].is_set_aside(), &versions[*other].traits);
+                let is_alike = conflicted::is_marked(&own.home)
+                    || stray.is_set_aside()
+                    || !own.is_valid()
+                    || other.title == own.title
+                    || other.hash == own.hash;
+                let is_another = own.states_id && other.states_id && own.id != other.id;
+                let is_as_old =
+                    own.created == other.created || own.created.is_empty() && stray.is_set_aside();
+                is_as_old && is_alike && !is_another && !is_aside
             };
-            let mut original = conflicted::originals(&stray.origin)
-                .filter(|_| !stray.created.is_empty())
-                .find_map(|path| {
-                    by_birth
-                        .get(&(&*path, &*stray.created))?
-                        .iter()
-                        .find(is_alike)
-                        .copied()
-                });
-            if stray.is_set_aside() && stray.created.is_empty() {
-                original = versions
-                    .iter()
-                    .rposition(|other| other.is_valid() && other.origin == stray.origin);
-            }
+            let own_home = stray.is_set_aside().then(|| own.home.clone());
+            let mut homes = own_home.into_iter().chain(conflicted::originals(&own.home));
+            let original =
+                homes.find_map(|home| by_home.get(&*home)?.iter().copied().rfind(is_original));
             if let Some(original) = original {
-                self.join(at, original);
+                self.connect(original, at);
             }
             if original.is_some() || stray.is_set_aside() {
                 self.strays.insert(at);
             }
         }
     }
-
-    /// Joins what one step edited beyond recognition, or moved.
-    fn follow(&mut self, step: &Step) {
-        let versions = &self.survey.versions;
-        let gone = grouped(versions, step.gone.iter().copied(), |one| Some(&one.path));
-        // A merge overwrites nothing: it gives a path to one memory, and moves the other.
-        for &new in step.come.iter().filter(|_| !is_merge(step)) {
-            for &old in gone.get(&versions[new].path).into_iter().flatten() {
-                match versions[old].is_valid() && versions[new].is_valid() {
-                    true => self.overwrote.entry(new).or_default().push(old),
-                    false => self.join(old, new),
-                }
-            }
-        }
-        // The surest likeness first, since two projects' equal memories may move together.
-        let likenesses: [fn(&Version) -> [&str; 4]; 6] = [
-            |one| [&one.created, &one.title, &one.hash, stem(one)],
-            |one| [&one.created, &one.title, &one.hash, ""],
-            |one| [&one.created, "", &one.hash, ""],
-            |one| [&one.created, "", "", &one.origin],
-            |one| [&one.created, &one.title, "", if_spoiled(one)],
-            // One edit can reword it and give it another project, where its name may need a number.
-            |one| {
-                let name = stem(one).trim_end_matches(|c: char| c.is_ascii_digit() || c == '-');
-                [&one.created, name, "", if_spoiled(one)]
-            },
-        ];
-        let [mut left, mut arrived] = self.unpaired(step);
-        for likeness in likenesses {
-            let mut alike = grouped(versions, arrived.into_iter(), |one| Some(likeness(one)));
-            left.retain(|&old| {
-                let new = alike.get_mut(&likeness(&versions[old])).and_then(Vec::pop);
-                new.inspect(|&new| self.join(old, new)).is_none()
-            });
-            arrived = alike.into_values().flatten().collect();
-            arrived.sort_unstable();
-        }
-    }
-
-    /// The versions that went with none of their memory coming, to their place or with their text,
-    /// and the reverse. Another of the memory's may be a rival's, which a merge kept beside it.
-    fn unpaired(&mut self, step: &Step) -> [Vec<usize>; 2] {
-        let versions = &self.survey.versions;
-        let mut keys = |at: usize| {
-            let memory = self.memory(at);
-            [(memory, &versions[at].origin), (memory, &versions[at].hash)]
-        };
-        let mut lone = |these: &[usize], others: &[usize]| {
-            let others: HashSet<_> = others.iter().flat_map(|at| keys(*at)).collect();
-            these
-                .iter()
-                .copied()
-                .filter(|at| !keys(*at).iter().any(|key| others.contains(key)))
-                .collect()
-        };
-        [lone(&step.gone, &step.come), lone(&step.come, &step.gone)]
-    }
-
-    fn memory(&mut self, mut version: usize) -> usize {
-        while self.next[version] != version {
-            self.next[version] = self.next[self.next[version]];
-            version = self.next[version];
-        }
-        version
-    }
-
-    fn join(&mut self, one: usize, other: usize) {
-        let one = self.memory(one);
-        self.next[one] = self.memory(other);
-    }
 }
 
-fn is_merge(step: &Step) -> bool {
-    step.record
-        .as_ref()
-        .is_some_and(|record| record.ids("parent").count() > 1)
-}
-
-fn stem(version: &Version) -> &str {
-    paths::split(&version.path).1
-}
-
-/// Its path, which keeps a file with no title from being taken for another.
-fn if_spoiled(version: &Version) -> &str {
-    if version.is_valid() {
-        ""
-    } else {
-        &version.path
+fn reach(
+    from: impl IntoIterator<Item = usize>,
+    mut next: impl FnMut(usize) -> Vec<usize>,
+) -> Versions {
+    let (mut found, mut pending) = (Versions::new(), Vec::from_iter(from));
+    while let Some(at) = pending.pop() {
+        if found.insert(at) {
+            pending.extend(next(at));
+        }
     }
+    found
 }
 
 /// The Node tool files a correction outside the project, so leaving one is no proof by itself.
 fn is_another_projects(old: &Version, later: &Version) -> bool {
     let (there, here) = (old.workspace(), later.workspace());
-    there != here && (old.hash == later.hash || there.is_some() && here.is_some())
+    there != here && (old.traits.hash == later.traits.hash || there.is_some() && here.is_some())
 }
 
-fn grouped<'v, K: Eq + Hash>(
+pub fn grouped<'v, K: Eq + Hash>(
     versions: &'v [Version],
-    among: impl Iterator<Item = usize>,
     key: impl Fn(&'v Version) -> Option<K>,
 ) -> HashMap<K, Vec<usize>> {
     let mut groups: HashMap<K, Vec<usize>> = HashMap::new();
-    for at in among {
-        if let Some(key) = key(&versions[at]) {
+    for (at, version) in versions.iter().enumerate() {
+        if let Some(key) = key(version) {
             groups.entry(key).or_default().push(at);
         }
     }

@@ -1,20 +1,21 @@
 //! Deleting a memory for good: finding its versions, and taking them out of files and history.
 
-mod censor;
+mod filter;
 mod lineage;
 mod quotes;
+mod removal;
 mod rewrite;
-mod rivals;
 mod survey;
 mod tombstone;
+mod turns;
 mod version;
-mod warrant;
 
-pub use censor::{Censor, Verdict};
+pub use filter::{Filter, Verdict};
+pub use removal::{Findings, PurgeTarget, Removal};
 pub use rewrite::{NEUTRAL_MESSAGE, Rewrite};
 pub use survey::{Survey, work_tree_files};
 pub use tombstone::Tombstones;
-pub use warrant::{Findings, Warrant};
+pub use turns::ChatTurn;
 
 /// Records that the program keeps outside the store. Whoever finishes a purge cleans them too.
 pub trait OtherRecords: std::fmt::Debug + Send + Sync {

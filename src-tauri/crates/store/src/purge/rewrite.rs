@@ -10,7 +10,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use git2::{ObjectType, Oid, Repository};
 
-use super::censor::{Censor, Verdict};
+use super::filter::{Filter, Verdict};
 use super::tombstone::{self, Mark, Tombstones};
 use crate::error::Result;
 use crate::git::{Entry, Objects, Record};
@@ -30,7 +30,7 @@ pub struct Rewrite<'a> {
 
 /// Trees under one set of tombstones. Each distinct file and folder is judged once.
 struct Pass<'a> {
-    censor: Censor<'a>,
+    filter: Filter<'a>,
     roots: HashMap<Oid, Outcome>,
     by_folder: HashMap<String, HashMap<Vec<u8>, Outcome>>,
 }
@@ -73,8 +73,8 @@ impl<'a> Rewrite<'a> {
 
     /// The blob that takes the place of a staged one.
     pub(crate) fn file(&mut self, path: &str, id: Oid) -> Result<Option<Oid>> {
-        let censor = Censor(self.tombstones.0.values().collect());
-        let outcome = file(&self.objects, &censor, path, id)?;
+        let filter = Filter(self.tombstones.0.values().collect());
+        let outcome = file(&self.objects, &filter, path, id)?;
         self.objects.sync()?;
         Ok(outcome.id)
     }
@@ -103,7 +103,7 @@ impl<'a> Rewrite<'a> {
     fn record(&mut self, id: Oid, kind: ObjectType, old: &Record) -> Result<Oid> {
         let say = self.with_a_say(old.tree())?;
         let mut new = old.clone();
-        let mut is_about_it = self.censor(&say).has(Mark::Statement(&old.statement()));
+        let mut is_about_it = self.filter(&say).has(Mark::Statement(&old.statement()));
         let mut named = Vec::new();
         if let Some(tree) = old.tree() {
             let (new_tree, taken) = self.root(&say, tree)?;
@@ -151,9 +151,9 @@ impl<'a> Rewrite<'a> {
             .collect())
     }
 
-    fn censor(&self, say: &[usize]) -> Censor<'a> {
+    fn filter(&self, say: &[usize]) -> Filter<'a> {
         let all: Vec<_> = self.tombstones.0.values().collect();
-        Censor(say.iter().map(|at| all[*at]).collect())
+        Filter(say.iter().map(|at| all[*at]).collect())
     }
 
     /// The new tree, and the sum of what was taken out.
@@ -161,9 +161,9 @@ impl<'a> Rewrite<'a> {
         if say.is_empty() {
             return Ok((tree, 0));
         }
-        let censor = self.censor(say);
+        let filter = self.filter(say);
         let pass = self.passes.entry(say.into()).or_insert_with(|| Pass {
-            censor,
+            filter,
             roots: HashMap::new(),
             by_folder: HashMap::new(),
         });
@@ -211,7 +211,7 @@ impl Pass<'_> {
         if entry.is_tree() && path.len() < super::survey::DEEPEST_PATH {
             self.tree(objects, &(path + "/"), id)
         } else if entry.is_file() {
-            file(objects, &self.censor, &path, id)
+            file(objects, &self.filter, &path, id)
         } else {
             Ok(Outcome {
                 id: Some(id),
@@ -221,9 +221,9 @@ impl Pass<'_> {
     }
 }
 
-fn file(objects: &Objects, censor: &Censor, path: &str, id: Oid) -> Result<Outcome> {
-    let verdict = match Censor::concerns(path) {
-        true => censor.judge(path, &objects.bytes(Some(id))?),
+fn file(objects: &Objects, filter: &Filter, path: &str, id: Oid) -> Result<Outcome> {
+    let verdict = match Filter::concerns(path) {
+        true => filter.judge(path, &objects.bytes(Some(id))?),
         false => Verdict::Keep,
     };
     Ok(match verdict {

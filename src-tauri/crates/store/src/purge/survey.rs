@@ -5,12 +5,13 @@ use std::path::Path;
 
 use git2::{ObjectType, Oid, Repository};
 
-use super::censor::Censor;
+use super::filter::Filter;
 use super::version::Version;
 use crate::disk;
 use crate::error::Result;
 use crate::folder::PRIVATE;
 use crate::git::{self, Entry, Objects, Record};
+use crate::identity::follow;
 
 /// In bytes. No system holds a file below it, and a made-up tree could nest without end.
 pub const DEEPEST_PATH: usize = 1024;
@@ -24,6 +25,10 @@ pub struct Survey<'r> {
     /// The versions that the work tree holds.
     pub(super) on_disk: HashSet<usize>,
     pub(super) steps: Vec<Step>,
+    /// Each version with one that was made of it.
+    pub(super) edits: Vec<(usize, usize)>,
+    /// For each version, the tree of the first commit that has it.
+    first_trees: Vec<Option<Oid>>,
 }
 
 /// What a commit changed against its first parent, or the work tree against `HEAD`.
@@ -66,17 +71,14 @@ impl<'r> Survey<'r> {
             places: HashMap::new(),
             on_disk: HashSet::new(),
             steps: Vec::new(),
+            edits: Vec::new(),
+            first_trees: Vec::new(),
         };
         for (_, _, record) in survey
             .objects
             .history(&git::root_ids(repository)?, |_| false)?
         {
-            let before = survey.objects.tree_of(record.ids("parent").next())?;
-            let step = survey.compare(before, record.tree())?;
-            survey.steps.push(Step {
-                record: Some(record),
-                ..step
-            });
+            survey.add_commit(record)?;
         }
         for (path, id) in git::staged(repository)? {
             if Version::may_be_at(&path) {
@@ -89,7 +91,7 @@ impl<'r> Survey<'r> {
 
     pub(super) fn text_of(&self, version: usize) -> Result<String> {
         let bytes = match self.on_disk.contains(&version) {
-            true => Censor::read(self.root, &self.versions[version].path)?,
+            true => Filter::read(self.root, &self.versions[version].path)?,
             false => self.objects.bytes(Some(self.blobs[version]))?,
         };
         Ok(String::from_utf8_lossy(&bytes).into())
@@ -99,10 +101,54 @@ impl<'r> Survey<'r> {
         self.root
     }
 
+    /// The version that was at `path` when `version` was made, which is what a link in it means.
+    pub(super) fn beside(&self, version: usize, path: &str) -> Result<Option<usize>> {
+        let Some(mut id) = self.first_trees.get(version).copied().flatten() else {
+            let mut present = self.on_disk.iter().copied();
+            return Ok(present.find(|at| self.versions[*at].path == path));
+        };
+        for name in path.split('/') {
+            let tree = self.objects.bytes(Some(id))?;
+            match Entry::all(&tree).find(|entry| entry.name() == name) {
+                Some(entry) => id = entry.id()?,
+                None => return Ok(None),
+            }
+        }
+        Ok(self.places.get(&(path.into(), id)).copied())
+    }
+
+    fn add_commit(&mut self, record: Record) -> Result<()> {
+        let (known, tree) = (self.versions.len(), record.tree());
+        let parents = Vec::from_iter(record.ids("parent"));
+        let step = self.compare(self.objects.tree_of(parents.first().copied())?, tree)?;
+        let mut edits = self.edits_in(&step);
+        for other in parents.iter().skip(1) {
+            let side = self.compare(self.objects.tree_of(Some(*other))?, tree)?;
+            edits.extend(self.edits_in(&side));
+        }
+        // What a merge takes from one side unchanged was not made of the other side's version.
+        let hash = |at: usize| &self.versions[at].traits.hash;
+        if parents.len() > 1 {
+            edits.retain(|&(old, new)| new >= known || hash(old) == hash(new));
+        }
+        self.edits.extend(edits);
+        self.first_trees.resize(self.versions.len(), tree);
+        let record = Some(record);
+        self.steps.push(Step { record, ..step });
+        Ok(())
+    }
+
+    fn edits_in(&self, step: &Step) -> Vec<(usize, usize)> {
+        let [gone, come] = [&step.gone, &step.come]
+            .map(|all| Vec::from_iter(all.iter().map(|at| &self.versions[*at].traits)));
+        let pairs = follow(&gone, &come).into_iter();
+        Vec::from_iter(pairs.map(|(old, new)| (step.gone[old], step.come[new])))
+    }
+
     fn add_work_tree(&mut self, head: Option<Oid>) -> Result<()> {
         for path in work_tree_files(self.root)? {
             if Version::may_be_at(&path) {
-                let bytes = Censor::read(self.root, &path)?;
+                let bytes = Filter::read(self.root, &path)?;
                 let id = Oid::hash_object(ObjectType::Blob, &bytes)?;
                 let version = self.version(path, id, Some(bytes))?;
                 self.on_disk.insert(version);
@@ -113,11 +159,13 @@ impl<'r> Survey<'r> {
             .come
             .into_iter()
             .collect();
-        self.steps.push(Step {
+        let step = Step {
             record: None,
             gone: committed.difference(&self.on_disk).copied().collect(),
             come: self.on_disk.difference(&committed).copied().collect(),
-        });
+        };
+        self.edits.extend(self.edits_in(&step));
+        self.steps.push(step);
         Ok(())
     }
 

@@ -3,30 +3,36 @@
 //! A tombstone is committed and never changed. It holds salted digests, and nothing readable.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 
 use git2::{ErrorCode, Oid, Repository};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::folder::Folder;
+use crate::identity::{self, Traits};
 use crate::text::sha256;
+use crate::{git, paths};
 
 pub const FOLDER: &str = ".memhtml/purged";
-const FORMAT: u64 = 1;
+/// Format 2 names ids. Format 1 is read as it always was.
+const FORMAT: u64 = 2;
 const DIGITS: usize = 32;
 
 /// One thing by which a purged memory is known.
 #[derive(Clone, Copy)]
 pub enum Mark<'a> {
-    /// Its path outside the archive, and when it was created. Edits change neither.
-    Place { origin: &'a str, created: &'a str },
-    /// One version, wherever it has been moved to.
-    Version {
-        created: &'a str,
-        title: &'a str,
-        hash: &'a str,
+    /// An id that no other memory has had. It takes any later edit too.
+    Id(&'a str),
+    /// One version, wherever in its project it has been moved to.
+    Exact {
+        workspace: Option<&'a str>,
+        of: &'a Traits,
     },
+    /// Format 1: its path outside the archive, and when it was created.
+    Place(&'a Traits),
+    /// Format 1: one version, wherever it has been moved to.
+    Version(&'a Traits),
     /// What it said, and to which project.
     Text {
         workspace: Option<&'a str>,
@@ -34,10 +40,12 @@ pub enum Mark<'a> {
     },
     /// A path that no other memory had.
     Path(&'a str),
+    /// A path that it had, as another memory may have had too.
+    SharedPath(&'a str),
     /// A commit or a tag that quotes it.
     Statement(&'a str),
-    /// Not of it: another memory with the same past, which the purge left.
-    Rival { created: &'a str, hash: &'a str },
+    /// A version of another memory, which shares its past. What is made of this one stays.
+    Spared(&'a Traits),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -52,13 +60,12 @@ pub struct Tombstone {
 pub struct Tombstones(pub(crate) BTreeMap<String, Tombstone>);
 
 impl Tombstone {
-    pub(crate) fn blank() -> Self {
-        let random = [0, 1].map(|part| format!("{:016x}", RandomState::new().hash_one(part)));
-        Self {
+    pub(crate) fn blank() -> Result<Self> {
+        Ok(Self {
             format: FORMAT,
-            salt: random.concat(),
+            salt: identity::random()?,
             marks: BTreeSet::new(),
-        }
+        })
     }
 
     pub(crate) fn add(&mut self, mark: Mark) {
@@ -77,17 +84,22 @@ impl Tombstone {
     }
 
     fn digest(&self, mark: Mark) -> String {
-        let parts = match mark {
-            Mark::Place { origin, created } => ["place", origin, created, ""],
-            Mark::Version {
-                created,
-                title,
-                hash,
-            } => ["version", created, title, hash],
-            Mark::Text { workspace, hash } => ["text", workspace.unwrap_or_default(), hash, ""],
-            Mark::Path(path) => ["path", path, "", ""],
-            Mark::Statement(text) => ["statement", text, "", ""],
-            Mark::Rival { created, hash } => ["rival", created, hash, ""],
+        let parts: &[&str] = match mark {
+            Mark::Id(id) => &["id", id],
+            Mark::Exact { workspace, of } => &[
+                "exact",
+                workspace.unwrap_or_default(),
+                &of.created,
+                &of.title,
+                &of.hash,
+            ],
+            Mark::Place(of) => &["place", &of.home, &of.created, ""],
+            Mark::Version(of) => &["version", &of.created, &of.title, &of.hash],
+            Mark::Text { workspace, hash } => &["text", workspace.unwrap_or_default(), hash, ""],
+            Mark::Path(path) => &["path", path, "", ""],
+            Mark::SharedPath(path) => &["shared path", path],
+            Mark::Statement(text) => &["statement", text, "", ""],
+            Mark::Spared(of) => &["rival", &of.created, &of.hash, ""],
         };
         sha256(format!("{}\0{}", self.salt, parts.join("\0")))[..DIGITS].into()
     }
@@ -142,6 +154,13 @@ impl Tombstones {
         Ok(Self::of(all))
     }
 
+    /// Those of `HEAD`.
+    pub(crate) fn of_store(folder: &Folder) -> Result<Self> {
+        let repository = git::open(&folder.root)?;
+        let head = git::head_commit(&repository)?;
+        head.map_or(Ok(Self::default()), |head| Self::at(&repository, head.id()))
+    }
+
     pub(crate) fn of(all: impl IntoIterator<Item = Tombstone>) -> Self {
         Self(all.into_iter().map(|one| (one.name(), one)).collect())
     }
@@ -172,9 +191,12 @@ impl Tombstones {
         self.0.values().any(|one| one.has(mark))
     }
 
-    /// Whether a purged memory had this path. A later memory may have it now.
-    pub fn names(&self, path: &str) -> bool {
-        self.0.values().any(|one| one.has(Mark::Path(path)))
+    /// Whether a purged memory had this path, and never said what has this content hash.
+    pub(crate) fn had_another_at(&self, path: &str, hash: &str) -> bool {
+        let workspace = paths::workspace(path);
+        let mut all = self.0.values();
+        all.any(|one| one.has(Mark::Path(path)) || one.has(Mark::SharedPath(path)))
+            && !self.covers(workspace, hash)
     }
 }
 
@@ -186,8 +208,8 @@ mod tests {
     fn version_1_is_read_and_a_newer_one_is_refused() {
         let text = r#"{"format":1,"salt":"00","marks":["dee40d851ff037e287167dba41f26abb"]}"#;
         let all = Tombstones::of([Tombstone::parse("t", text.as_bytes()).unwrap()]);
-        assert!(all.names("areas/a.html") && !all.names("areas/b.html"));
-        let newer = Tombstone::parse("t", br#"{"format":2}"#).unwrap_err();
+        assert!(all.had_another_at("areas/a.html", "") && !all.had_another_at("areas/b.html", ""));
+        let newer = Tombstone::parse("t", br#"{"format":3}"#).unwrap_err();
         assert_eq!(newer.kind(), crate::ErrorKind::NewerFormat);
     }
 }

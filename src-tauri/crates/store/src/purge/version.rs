@@ -1,26 +1,21 @@
-//! One state of one memory file, reduced to what tells whose it is.
+//! One state of one memory file, reduced to what a purge asks of it.
 
 use super::tombstone::Mark;
 use crate::conflicted::before_setting_aside;
 use crate::format::{MAX_BYTES, Memory};
+use crate::identity::{self, Traits};
 use crate::paths;
-use crate::text::sha256;
 
-/// For a file that is no valid memory, only the paths, the hash and perhaps `created` are set.
 #[derive(Default)]
 pub struct Version {
     pub path: String,
-    /// Its path before it was archived or set aside.
-    pub origin: String,
-    pub created: String,
-    pub title: String,
-    pub hash: String,
+    /// Those of a file that was set aside have the path that it came from.
+    pub traits: Traits,
     pub is_task: bool,
-    is_valid: bool,
-    pub archived_at: Option<String>,
     pub superseded_by: Option<String>,
-    /// Each link's rel and path.
-    pub links: Vec<(String, String)>,
+    pub supersedes: Vec<String>,
+    /// Every path that its head names.
+    pub names: Vec<String>,
 }
 
 impl Version {
@@ -32,88 +27,56 @@ impl Version {
     pub fn read(path: &str, bytes: &[u8]) -> Self {
         // Of a file that is too large, the work tree gives no more than this.
         let bytes = &bytes[..bytes.len().min(MAX_BYTES + 1)];
-        let (text, place) = (String::from_utf8_lossy(bytes), placed(path));
-        let unknown = Self {
-            path: path.into(),
-            origin: paths::before_archiving(place).unwrap_or(place).into(),
-            ..Self::default()
-        };
-        let Ok(memory) = Memory::parse(&text) else {
+        let Ok(memory) = Memory::parse(&String::from_utf8_lossy(bytes)) else {
             return Self {
-                hash: sha256(bytes),
-                created: stated_creation(&text).unwrap_or_default(),
-                ..unknown
+                path: path.into(),
+                traits: Traits::of_spoiled(placed(path), bytes),
+                ..Self::default()
             };
         };
-        let unrooted = |path: &String| path.trim_start_matches('/').to_owned();
-        let stated = memory
-            .archived_from
-            .as_ref()
-            .filter(|_| paths::is_archived(place));
+        let unrooted = |path: &str| path.trim_start_matches('/').to_owned();
+        let superseded_by = memory.metas.superseded_by.as_deref();
+        let replaced = memory.links.iter().filter(|link| link.rel == "supersedes");
+        let linked = memory.links.iter().map(|link| link.href.as_str());
+        let names = linked.chain(superseded_by);
+        let names = names.chain(identity::earlier_paths(placed(path), &memory));
         Self {
-            origin: stated.map_or(unknown.origin, unrooted),
-            path: unknown.path,
-            hash: memory.article.hash(),
+            path: path.into(),
+            traits: Traits::of(placed(path), &memory),
             is_task: memory.is_task(),
-            is_valid: true,
-            superseded_by: memory.metas.superseded_by.as_ref().map(unrooted),
-            links: memory
-                .links
-                .iter()
-                .map(|link| (link.rel.clone(), unrooted(&link.href)))
-                .collect(),
-            title: memory.title,
-            created: memory.metas.created_at,
-            archived_at: memory.metas.archived_at,
+            superseded_by: superseded_by.map(unrooted),
+            supersedes: replaced.map(|link| unrooted(&link.href)).collect(),
+            names: names.map(unrooted).collect(),
         }
     }
 
-    pub fn is_valid(&self) -> bool {
-        self.is_valid
-    }
-
     pub fn workspace(&self) -> Option<&str> {
-        paths::workspace(placed(&self.path))
+        paths::workspace(&self.traits.path)
     }
 
     pub fn is_set_aside(&self) -> bool {
         before_setting_aside(&self.path).is_some()
     }
 
-    /// The two marks that condemn a file.
-    pub fn marks(&self) -> [Mark<'_>; 2] {
-        let Self {
-            origin,
+    /// What the mark of this very version is made of. Versions that share it go or stay together.
+    pub fn wording(&self) -> (Option<&str>, [&str; 3]) {
+        let Traits {
             created,
             title,
             hash,
             ..
-        } = self;
-        [
-            Mark::Place { origin, created },
-            Mark::Version {
-                created,
-                title,
-                hash,
-            },
-        ]
+        } = &self.traits;
+        (self.workspace(), [created, title, hash])
     }
 
-    pub fn as_rival(&self) -> Mark<'_> {
-        Mark::Rival {
-            created: &self.created,
-            hash: &self.hash,
+    pub fn exact(&self) -> Mark<'_> {
+        Mark::Exact {
+            workspace: self.workspace(),
+            of: &self.traits,
         }
     }
 }
 
 fn placed(path: &str) -> &str {
     before_setting_aside(path).unwrap_or(path)
-}
-
-/// What a spoiled file still says of it. The zeros are those of UTF-16.
-fn stated_creation(text: &str) -> Option<String> {
-    let text = text.replace('\0', "");
-    let (_, rest) = text.split_once("\"memhtml-created\" content=\"")?;
-    Some(rest.split_once('"')?.0.into())
 }

@@ -2,9 +2,13 @@ use std::fs;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use memhtml_store::{OtherRecords, Rewrite, Store};
+use memhtml_store::{OtherRecords, PurgePlan, PurgeTarget, Result, Rewrite, Store};
 
 use crate::support::{Fixture, draft};
+
+fn purge(store: &Store, path: &str) -> Result<PurgePlan> {
+    store.purge(&PurgeTarget::Paths(vec![path.into()]), |_| Ok(()))
+}
 
 fn copy(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
@@ -36,10 +40,10 @@ fn two_computers_rewrite_shared_history_to_the_same_ids_in_either_order() {
         shared.store.link(from, "relates_to", to).unwrap();
     }
     let (one, other) = (twin(&shared), twin(&shared));
-    one.store.purge(&door).unwrap();
+    purge(&one.store, &door).unwrap();
     // It goes on to archive what the first has purged, under a path that the first never saw.
     other.store.archive(&door, "Old").unwrap();
-    other.store.purge(&safe).unwrap();
+    purge(&other.store, &safe).unwrap();
     let (first, second) = (
         one.store.tombstones().unwrap(),
         other.store.tombstones().unwrap(),
@@ -69,7 +73,7 @@ fn a_tombstone_knows_the_text_in_its_own_project_only() {
         .store
         .write(&draft("Door", "The door code is 4471."))
         .unwrap();
-    fixture.store.purge(&written.path).unwrap();
+    purge(&fixture.store, &written.path).unwrap();
     let tombstones = fixture.store.tombstones().unwrap();
     assert!(tombstones.covers(None, &written.content_hash));
     assert!(!tombstones.covers(Some("shop"), &written.content_hash));
@@ -85,10 +89,10 @@ fn a_journal_of_version_1_is_finished_and_a_newer_one_is_refused() {
     assert_eq!(fixture.found("door"), [path]);
     assert!(!fixture.at("areas/spoiled.html").exists() && !journal.exists());
     fixture.assert_sound();
-    fs::write(&journal, r#"{"version":2}"#).unwrap();
+    fs::write(&journal, r#"{"version":3}"#).unwrap();
     let store = Store::open(fixture.store.root()).unwrap();
     let refusal = store.write(&draft("A", "B.")).unwrap_err();
-    assert!(refusal.to_string().contains("format version 2"));
+    assert!(refusal.to_string().contains("format version 3"));
 }
 
 /// `None` for a log that cannot be written.
@@ -110,7 +114,7 @@ fn a_purge_is_unfinished_until_the_records_outside_the_store_are_clean() {
     let path = fixture.save("Door", "The door code is 4471.");
     let log = Arc::new(Log(Mutex::new(None)));
     let store = fixture.store.clone().with_other_records(log.clone());
-    let refusal = store.purge(&path).unwrap_err();
+    let refusal = purge(&store, &path).unwrap_err();
     assert_eq!(refusal.to_string(), "The log is read-only.");
     let other = fixture.save("Heron", "Herons nest in reeds.");
     *log.0.lock().unwrap() = Some(vec![path, other.clone()]);

@@ -122,7 +122,7 @@ fn files_that_are_not_ours_are_left_alone() {
         .iter()
         .for_each(|file| fs::write(file, "mine").unwrap());
     fs::write(own.join("name.txt"), "\u{feff}Büro\r\n").unwrap();
-    both[0].store.purge(PORT).unwrap();
+    both[0].purge(PORT);
     meet(&both);
     assert_eq!(
         files(&top)

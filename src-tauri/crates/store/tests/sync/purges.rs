@@ -9,7 +9,7 @@ use crate::support::{Computer, PORT, files, git, meet, two};
 #[test]
 fn a_purge_names_the_computer_that_has_yet_to_follow() {
     let (_folder, both) = two();
-    both[0].store.purge(PORT).unwrap();
+    both[0].purge(PORT);
     assert_eq!(both[0].sync().yet_to_purge, ["Computer 2"]);
     assert_eq!(
         files(&both[0].shared.join(SYNC_FOLDER).join(&both[0].id)).len(),
@@ -33,7 +33,7 @@ fn a_purge_reaches_what_another_computer_has_since_made_of_the_memory() {
     both[1].edit(PORT, "is 1.", "is 1, as ever.");
     both[1].shift(PORT, Some("shop"));
     both[1].sync();
-    both[0].store.purge(PORT).unwrap();
+    both[0].purge(PORT);
     both[0].sync();
     assert!(both[1].sync().purged);
     meet(&both);
@@ -66,7 +66,7 @@ fn git_pull_in_an_old_clone_does_not_bring_it_back() {
     one.save("Port", "The port is 1.", None);
     sync(false);
     git(within, &["clone", "-q", "remote", "old"]);
-    one.store.purge(PORT).unwrap();
+    one.purge(PORT);
     sync(true);
     git(
         &within.join("old"),
@@ -94,10 +94,7 @@ fn a_purge_spares_what_another_computer_had_at_the_same_paths() {
             one.correct(&gate, "Gate", &format!("Gate {at} is open."));
         }
         meet(&both);
-        both[0]
-            .store
-            .purge(&both[0].saying(&format!("Gate {purged}"))[0])
-            .unwrap();
+        both[0].purge(&both[0].saying(&format!("Gate {purged}"))[0]);
         meet(&both);
         let archive: String = both[1].archived().into_values().collect();
         assert!(archive.contains(&format!("Gate {spared} is shut.")));
@@ -146,7 +143,7 @@ fn of_two_edits_that_a_merge_kept_only_the_chosen_one_is_purged() {
                 }
                 _ => {}
             }
-            one.store.purge(&path).unwrap();
+            one.purge(&path);
             assert_only(&both, other, chosen, case);
         }
     }
@@ -162,7 +159,9 @@ fn what_another_computer_made_of_the_two_meanwhile_goes_or_stays_with_each() {
         both[1].shift(&at("port is 4."), Some("shop"));
         both[1].edit(&at("port is 4."), "is 4.", "is 5.");
         both[1].edit(&at(chosen), chosen, "port is 6.");
-        both[0].store.purge(&both[0].saying(chosen)[0]).unwrap();
+        both[0].purge(&both[0].saying(chosen)[0]);
+        // The second computer answers with a purge of what it had made of that memory.
+        both.iter().for_each(|one| drop(one.sync()));
         assert_only(&both, "port is 5.", "port is 6.", chosen);
     }
 }

@@ -8,17 +8,23 @@ use std::process::Command;
 
 use jiff::Timestamp;
 use memhtml_store::{
-    Applies, Carrier, Correction, Draft, Edit, MemoryType, Provenance, Store, Synced, Text,
+    Applies, Carrier, Correction, Destination, Draft, Edit, Findings, Incoming, MemoryType,
+    Provenance, PurgeTarget, Store, Synced, Text,
 };
 use tempfile::TempDir;
 
 thread_local! {
     static SECOND: Cell<i64> = const { Cell::new(1_790_000_000) };
+    static TICK: Cell<i64> = const { Cell::new(1) };
 }
 
-/// Every reading is later than the one before, so a seed always gives the same history.
+/// Every reading is a second later than the one before, unless the clock is stopped.
 fn clock() -> Timestamp {
-    Timestamp::from_second(SECOND.replace(SECOND.get() + 1)).unwrap()
+    Timestamp::from_second(SECOND.replace(SECOND.get() + TICK.get())).unwrap()
+}
+
+pub fn stop_clock(is_stopped: bool) {
+    TICK.set((!is_stopped).into());
 }
 
 pub fn git(folder: &Path, arguments: &[&str]) -> String {
@@ -102,6 +108,35 @@ impl Computer {
         let mut draft = Draft::new(title, MemoryType::Semantic, Text::Prose(text.into()));
         draft.workspace = workspace.map(String::from);
         self.store.write(&draft).unwrap().path
+    }
+
+    /// As a note under a long heading, so that all such facts have one date and one file name.
+    pub fn import(&self, text: &str) -> String {
+        let title = "Weekly planning meeting with the platform and infrastructure teams: decisions about the database";
+        let fact = Incoming {
+            draft: Draft::new(title, MemoryType::Semantic, Text::Prose(text.into())),
+            destination: Destination::Everywhere,
+            date: "2026-03-01T00:00:00Z".parse().ok(),
+            author: "import".into(),
+            origin: "notes.md".into(),
+            marks: vec![text.into()],
+            loaded_by: Vec::new(),
+        };
+        let imported = self.store.import(&[fact], &[], &[], &|_| true);
+        imported.unwrap().unwrap().paths.remove(0).unwrap()
+    }
+
+    pub fn purge(&self, path: &str) -> Findings {
+        let target = PurgeTarget::Paths(vec![path.into()]);
+        self.store.purge(&target, |_| Ok(())).unwrap().found
+    }
+
+    /// What the memory has said, the newest first.
+    pub fn versions(&self, path: &str) -> Vec<String> {
+        let all = self.store.versions(path).unwrap().into_iter();
+        let mut texts = Vec::from_iter(all.map(|version| version.body));
+        texts.dedup();
+        texts
     }
 
     pub fn correct(&self, path: &str, title: &str, text: &str) {

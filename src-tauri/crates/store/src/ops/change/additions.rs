@@ -1,15 +1,13 @@
 //! New memories on their way into one commit: each filed under its project, and none stored twice.
 
-use std::collections::{HashMap, HashSet};
-
-use super::pending::PendingCommit;
+use super::route::Change;
 use crate::credentials::Credentials;
 use crate::error::Result;
 use crate::format::{Draft, HeadEdit, Memory};
-use crate::index::{Index, IndexedMemory, Label, claim_key};
-use crate::paths;
-use crate::projects::{Filing, set_apart};
+use crate::index::{IndexedMemory, Label, claim_key};
+use crate::projects::set_apart;
 use crate::store::Store;
+use crate::{identity, paths};
 
 /// A draft that renders to a valid file, with its credentials taken out.
 #[derive(Clone)]
@@ -26,7 +24,7 @@ impl Ready {
         if !store.keeps_secrets {
             credentials.clean_draft(&mut draft);
         }
-        let (source, memory) = draft.render(store.now())?;
+        let (source, memory) = draft.render(store.now(), &identity::random()?)?;
         Ok(Self {
             draft,
             source,
@@ -61,35 +59,11 @@ pub enum Unique {
     },
 }
 
-pub struct Additions<'a> {
-    store: &'a Store,
-    pub edit: PendingCommit<'a>,
-    pub filing: Filing<'a>,
-    /// The active facts that this commit writes.
-    pub by_hash: HashMap<String, String>,
-    /// The stored ones that it has moved, rewritten or archived.
-    pub gone: HashSet<String>,
-    /// A memory that this commit archives, whose text is free to be used again.
-    pub leaving: Option<String>,
-}
-
-impl<'a> Additions<'a> {
-    /// The caller holds the write lock.
-    pub fn new(store: &'a Store) -> Result<Self> {
-        Ok(Self {
-            store,
-            edit: PendingCommit::new(&store.folder, store.now()),
-            filing: Filing::new(&store.folder, &store.caller)?,
-            by_hash: HashMap::new(),
-            gone: HashSet::new(),
-            leaving: None,
-        })
-    }
-
+impl Change<'_> {
     /// The inner error is the draft's own fault.
-    pub fn add(&mut self, index: &Index, ready: &Ready) -> Result<Result<Placed>> {
+    pub fn add(&mut self, ready: &Ready) -> Result<Result<Placed>> {
         let placed = match self.filing.file(&ready.draft) {
-            Ok((draft, folder)) => self.place(index, ready, &draft, folder.as_deref())?,
+            Ok((draft, folder)) => self.place(ready, &draft, folder.as_deref())?,
             Err(refusal) => Err(refusal),
         };
         if let Ok(Placed {
@@ -98,7 +72,7 @@ impl<'a> Additions<'a> {
             source: Some(source),
         }) = &placed
         {
-            self.edit.create(path, source.clone());
+            self.files.create(path, source.clone());
             if !ready.memory.is_task() && !paths::is_archived(path) {
                 self.by_hash.insert(hash.clone(), path.clone());
             }
@@ -109,15 +83,14 @@ impl<'a> Additions<'a> {
     /// Finds the memory's place without creating it. `filed` is its draft as its project has it.
     pub fn place(
         &self,
-        index: &Index,
         ready: &Ready,
         filed: &Draft,
         folder: Option<&str>,
     ) -> Result<Result<Placed>> {
-        let wanted = self.edit.place(filed, &ready.memory, folder);
+        let wanted = self.files.place(filed, &ready.memory, folder);
         let asked_for = wanted.as_deref().ok().or(filed.path.as_deref());
         let workspace = asked_for.and_then(|path| paths::workspace(path.trim_start_matches('/')));
-        let (source, hash) = match self.unique(index, &ready.source, &ready.memory, workspace)? {
+        let (source, hash) = match self.unique(&ready.source, &ready.memory, workspace)? {
             Unique::New { source, hash } => (source, hash),
             Unique::HeldBy { path, hash } => {
                 let source = None;
@@ -134,18 +107,12 @@ impl<'a> Additions<'a> {
     }
 
     /// What `source` must be to stand in `workspace` beside all that is active.
-    pub fn unique(
-        &self,
-        index: &Index,
-        source: &str,
-        memory: &Memory,
-        workspace: Option<&str>,
-    ) -> Result<Unique> {
+    pub fn unique(&self, source: &str, memory: &Memory, workspace: Option<&str>) -> Result<Unique> {
         let (mut source, mut hash) = (source.to_owned(), memory.article.hash());
         if memory.is_task() {
             return Ok(Unique::New { source, hash });
         }
-        let holder = self.holder(index, &hash)?;
+        let holder = self.holder(&hash)?;
         if let Some(path) = holder
             .clone()
             .filter(|path| self.filing.reaches(path, workspace))
@@ -153,10 +120,10 @@ impl<'a> Additions<'a> {
             return Ok(Unique::HeldBy { path, hash });
         }
         // The copy that was set apart may have outlived the one that it was set apart from.
-        if holder.is_some() || index.has_set_apart()? {
+        if holder.is_some() || self.index.has_set_apart()? {
             let (apart, memory) = set_apart(&source, workspace)?;
             let apart_hash = memory.article.hash();
-            if let Some(path) = self.holder(index, &apart_hash)? {
+            if let Some(path) = self.holder(&apart_hash)? {
                 let hash = apart_hash;
                 return Ok(Unique::HeldBy { path, hash });
             } else if holder.is_some() {
@@ -166,10 +133,10 @@ impl<'a> Additions<'a> {
         Ok(Unique::New { source, hash })
     }
 
-    fn holder(&self, index: &Index, hash: &str) -> Result<Option<String>> {
+    fn holder(&self, hash: &str) -> Result<Option<String>> {
         let stored = self
             .store
-            .holding(index, hash)?
+            .holding(self.index, hash)?
             .into_iter()
             .map(|file| file.path)
             .filter(|path| !self.gone.contains(path));
@@ -178,19 +145,11 @@ impl<'a> Additions<'a> {
     }
 
     /// The stored memories of the same project as `path` whose claims have this key, the newest first.
-    pub fn rivals(&self, index: &Index, key: &str, path: &str) -> Result<Vec<IndexedMemory>> {
-        let mut all = index.labelled(Label::ClaimKey, key)?;
+    pub fn rivals(&self, key: &str, path: &str) -> Result<Vec<IndexedMemory>> {
+        let mut all = self.index.labelled(Label::ClaimKey, key)?;
         all.retain(|entry| {
             entry.path != path && self.filing.is_beside(&entry.path, paths::workspace(path))
         });
         Ok(all)
-    }
-
-    /// The commit, with the records of the projects that it begins.
-    pub fn finish(mut self) -> Result<PendingCommit<'a>> {
-        if !self.edit.is_empty() {
-            self.edit.include(self.filing.catalog.finish()?);
-        }
-        Ok(self.edit)
     }
 }

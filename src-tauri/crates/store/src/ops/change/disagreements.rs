@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::arrange::KEPT_APART;
-use super::pending::{PendingCommit, Successor};
+use super::link::KEPT_APART;
+use super::route::Message;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::HeadEdit;
 use crate::paths;
@@ -44,35 +44,28 @@ impl Store {
         other: &str,
         both: bool,
     ) -> Result<Option<String>> {
-        let writer = self.writer()?;
-        // This fails if either has gone meanwhile, so the last version is never the one archived.
-        let (kept, other) = (
-            self.folder.load_typed(kept)?,
-            self.folder.load_typed(other)?,
-        );
-        if kept.path == other.path || paths::is_archived(&kept.path) {
-            return Err(Error::new(
-                ErrorKind::Conflict,
-                "Those are not two active memories.",
-            ));
-        }
-        let mut edit = PendingCommit::new(&self.folder, self.now());
-        let [mut first, mut second] = [&kept, &other].map(|file| HeadEdit::new(&file.source));
-        if both {
-            edit.replace(&kept, first.unlink("contradicts", &other.path))?;
+        let ((), commit) = self.change(|change| {
+            // This fails if either has gone meanwhile, so the last version is never the one archived.
+            let (kept, other) = (change.load(kept)?, change.load(other)?);
+            if kept.path == other.path || paths::is_archived(&kept.path) {
+                let message = "Those are not two active memories.";
+                return Err(Error::new(ErrorKind::Conflict, message));
+            }
+            let [mut first, mut second] = [&kept, &other].map(|file| HeadEdit::new(&file.source));
+            if !both {
+                // The links stay, so that the question comes back if the other one does.
+                change.archive(&other, second, Some(&kept.path))?;
+                return Ok(((), Message::new("archive", other.path)));
+            }
+            first.unlink("contradicts", &other.path);
             second
                 .unlink("contradicts", &kept.path)
-                .unlink(KEPT_APART, &kept.path);
-            edit.replace(&other, second.link(KEPT_APART, &kept.path))?;
-        } else {
-            // The links stay, so that the question comes back if the other one does.
-            let successor = Successor {
-                path: &kept.path,
-                valid_from: None,
-            };
-            edit.archive(&other, second, Some(successor))?;
-        }
-        let op = if both { "link" } else { "archive" };
-        self.commit_reworked(&writer, edit, op, &other.path)
+                .unlink(KEPT_APART, &kept.path)
+                .link(KEPT_APART, &kept.path);
+            change.files.replace(&kept, &mut first)?;
+            change.files.replace(&other, &mut second)?;
+            Ok(((), Message::new("link", other.path)))
+        })?;
+        Ok(commit)
     }
 }

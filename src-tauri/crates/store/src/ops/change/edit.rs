@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::additions::Ready;
-use super::arrange::Applies;
+use super::moves::Applies;
 use crate::error::{Error, ErrorKind, Result};
 use crate::folder::Loaded;
 use crate::format::{Draft, Editable, HeadEdit, MemoryType, Text, repeats, title_for};
@@ -53,8 +53,7 @@ pub struct OpenText {
 
 impl Store {
     pub fn open_text(&self, path: &str) -> Result<OpenText> {
-        let file = self.folder.load_typed(path)?;
-        self.view()?.check_read(&file.path)?;
+        let file = self.load_readable(path)?;
         let editable = Editable::of(&file.memory.article);
         let text = editable.text();
         Ok(OpenText {
@@ -69,15 +68,15 @@ impl Store {
 
     pub fn edit(&self, path: &str, edit: &Edit) -> Result<Edited> {
         let mut warnings = Vec::new();
-        let done = self.rework("edit", &[path.into()], |work, index, old| {
+        let done = self.change_each("edit", &[path.into()], |change, old| {
             check_editable(old, edit)?;
             let mut head = HeadEdit::new(&old.source);
             warnings = self.reword(old, edit, &mut head)?;
-            let wanted = work.arrange(old, &mut head, edit.memory_type, edit.applies.as_ref())?;
+            let wanted = change.arrange(old, &mut head, edit.memory_type, edit.applies.as_ref())?;
             if head.text() != old.source {
-                head.set("updated", &work.additions.edit.now);
+                head.set("updated", &change.files.now);
             }
-            let put = work.put(index, old, head, &wanted)?;
+            let put = change.put(old, head, &wanted)?;
             if put.deduped {
                 let message = format!("Another memory says exactly this already: {}.", put.path);
                 return Err(Error::new(ErrorKind::Conflict, message)

@@ -1,19 +1,19 @@
 //! Facts from other programs: which of them are new, one commit for those, and its undoing.
 
 use std::collections::{HashMap, HashSet};
-use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::{fs, mem};
 
 use jiff::Timestamp;
 
-use super::additions::{Additions, Ready};
-use super::pending::PendingCommit;
+use super::additions::Ready;
+use super::route::{Change, Message};
 use crate::error::Result;
 use crate::format::{Draft, HeadEdit, IMPORTED_FROM, LOADED_BY, Memory, Text, claim_length};
-use crate::git::{self, FileChange};
+use crate::git::FileChange;
 use crate::index::Index;
 use crate::ledger::{Entry, Ledger};
-use crate::projects::{Caller, Destination, Filing, Located, locate, set_apart};
+use crate::projects::{Caller, Catalog, Destination, Filing, Located, locate, set_apart};
 use crate::purge::Tombstones;
 use crate::recall::LoadedBy;
 use crate::store::Store;
@@ -123,38 +123,47 @@ impl Store {
         known: &[String],
         proceed: Proceed,
     ) -> Result<Option<Imported>> {
-        let store = self.importing();
-        let writer = store.begin()?;
-        let gathered = store.with_index(|index| store.gather(index, facts, proceed))?;
-        let Some((additions, mut imported)) = gathered else {
-            return Ok(None);
-        };
-        if imported.memories.is_empty() && declined.is_empty() {
-            return Ok(Some(imported));
-        }
-        let mut entry = Entry::new();
-        facts.iter().for_each(|fact| entry.take(&fact.marks));
-        entry.take(known);
-        entry.decline(declined);
-        imported.entry = entry.file(&store.folder)?;
-        let mut edit = additions.edit;
-        let records = additions.filing.catalog.finish()?;
-        imported.new_projects.extend(
-            records
-                .iter()
-                .filter(|record| record.before.is_none())
-                .cloned(),
-        );
-        edit.include(records.into_iter().chain(imported.entry.clone()).collect());
-        let count = format!("{} memories", imported.memories.len());
-        imported.commit_sha = edit.commit(&writer, &git::message("import", &count, &[]))?;
-        Ok(Some(imported))
+        let (imported, commit_sha) = self.importing().add(|change| {
+            let Some(mut imported) = change.gather(facts, proceed)? else {
+                change.files.discard();
+                return Ok((None, Message::new("import", "")));
+            };
+            if !imported.memories.is_empty() || !declined.is_empty() {
+                let mut entry = Entry::new();
+                facts.iter().for_each(|fact| entry.take(&fact.marks));
+                entry.take(known);
+                entry.decline(declined);
+                imported.entry = entry.file(&self.folder)?;
+                change.files.include(Vec::from_iter(imported.entry.clone()));
+                let fresh = Catalog::load(&self.folder)?;
+                imported.new_projects = mem::replace(&mut change.filing.catalog, fresh).finish()?;
+                change.files.include(imported.new_projects.clone());
+                imported.new_projects.retain(|new| new.before.is_none());
+            }
+            let count = format!("{} memories", imported.memories.len());
+            Ok((Some(imported), Message::new("import", count)))
+        })?;
+        Ok(imported.map(|imported| Imported {
+            commit_sha,
+            ..imported
+        }))
     }
 
     /// Removes what an import added, as if it had not been. A memory that has been changed, moved or
     /// forgotten since stays as it is. Says how many were removed.
     pub fn undo_import(&self, imported: &Imported) -> Result<usize> {
-        let writer = self.writer()?;
+        let ((removed, emptied), _) = self.change(|change| {
+            let (removed, emptied) = self.take_back(change, imported)?;
+            let message = Message::new("import", format!("undo {removed} memories"));
+            Ok(((removed, emptied), message))
+        })?;
+        // An empty folder would be listed as a project. One that is not empty is not removed.
+        emptied.iter().for_each(|folder| _ = fs::remove_dir(folder));
+        Ok(removed)
+    }
+
+    /// Gives the number of memories that go, and the folders of the projects that go with them.
+    fn take_back(&self, change: &mut Change, imported: &Imported) -> Result<(usize, Vec<PathBuf>)> {
         let removal = |created: &FileChange| -> Result<Option<FileChange>> {
             let now = disk::read_if_present(&paths::on_disk(self.root(), &created.path)?)?;
             let is_as_made = now.as_deref() == created.after.as_deref().map(str::as_bytes);
@@ -172,8 +181,9 @@ impl Store {
             }
         }
         let removed: HashSet<_> = changes.iter().map(|change| change.path.clone()).collect();
-        let in_use: HashSet<_> = self
-            .with_index(Index::contents)?
+        let in_use: HashSet<_> = change
+            .index
+            .contents()?
             .into_iter()
             .filter(|(_, path)| !removed.contains(path))
             .filter_map(|(_, path)| paths::workspace(&path).map(String::from))
@@ -194,15 +204,8 @@ impl Store {
             changes.extend(kept.file(&self.folder)?);
             changes.extend(removal(entry)?);
         }
-        let mut edit = PendingCommit::new(&self.folder, self.now());
-        edit.include(changes);
-        edit.commit(
-            &writer,
-            &git::message("import", &format!("undo {} memories", removed.len()), &[]),
-        )?;
-        // An empty folder would be listed as a project. One that is not empty is not removed.
-        emptied.iter().for_each(|folder| _ = fs::remove_dir(folder));
-        Ok(removed.len())
+        change.files.include(changes);
+        Ok((removed.len(), emptied))
     }
 
     /// Each fact says whose it is and where it belongs, wherever the import is run from.
@@ -213,17 +216,13 @@ impl Store {
             ..Caller::default()
         })
     }
+}
 
-    fn gather(
-        &self,
-        index: &Index,
-        facts: &[Incoming],
-        proceed: Proceed,
-    ) -> Result<Option<(Additions<'_>, Imported)>> {
-        let past = Past::load(self, index)?;
-        let mut additions = Additions::new(self)?;
+impl Change<'_> {
+    fn gather(&mut self, facts: &[Incoming], proceed: Proceed) -> Result<Option<Imported>> {
+        let past = Past::load(self.store, self.index)?;
         let destinations = facts.iter().map(|fact| &fact.destination);
-        let located = locate(&mut additions.filing, &self.caller, destinations)?;
+        let located = locate(&mut self.filing, &self.store.caller, destinations)?;
         let (mut imported, mut names) = (Imported::default(), HashMap::new());
         for (done, fact) in facts.iter().enumerate() {
             if !proceed(done) {
@@ -232,10 +231,8 @@ impl Store {
             let workspace = located
                 .get(&fact.destination)
                 .map(|at| at.workspace.as_str());
-            let mut ready = fact.ready(self, workspace)?;
-            if past.ledger.has_taken(&fact.marks)
-                || past.holds(&additions.filing, &ready, workspace)?
-            {
+            let mut ready = fact.ready(self.store, workspace)?;
+            if past.ledger.has_taken(&fact.marks) || past.holds(&self.filing, &ready, workspace)? {
                 imported.paths.push(None);
                 continue;
             }
@@ -247,10 +244,10 @@ impl Store {
             let namesakes: &mut usize = names.entry(name.clone()).or_default();
             *namesakes += 1;
             if *namesakes > MAX_NUMBERED {
-                let own = sha256(format!("{} {done}", additions.edit.now));
+                let own = sha256(format!("{} {done}", self.files.now));
                 ready.draft.path = Some(format!("{name}-{}.html", &own[..12]));
             }
-            let placed = additions.add(index, &ready)??;
+            let placed = self.add(&ready)??;
             imported
                 .paths
                 .push(placed.source.as_ref().map(|_| placed.path.clone()));
@@ -261,7 +258,7 @@ impl Store {
                 .memories
                 .extend(created.map(|file| (file, fact.marks.clone())));
         }
-        Ok(proceed(facts.len()).then_some((additions, imported)))
+        Ok(proceed(facts.len()).then_some(imported))
     }
 }
 

@@ -1,12 +1,19 @@
-//! Everything that changes a memory or a project's record.
+//! Everything that changes a memory or a project's record. It all goes through `route`.
 
-pub mod additions;
-pub mod arrange;
+mod additions;
+pub mod archive;
 pub mod correct;
 pub mod disagreements;
 pub mod edit;
+mod hand_edits;
 pub mod import;
-pub mod pending;
+pub mod link;
+pub mod moves;
+mod pending;
 pub mod projects;
-pub mod rework;
+mod repair;
+pub mod route;
+mod undo;
 pub mod write;
+
+pub(crate) use additions::Ready;

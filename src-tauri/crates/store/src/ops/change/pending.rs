@@ -1,4 +1,4 @@
-//! The changes that will make one commit, gathered while the write lock is held.
+//! The files that one commit writes and removes, and the names that they get.
 
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
@@ -8,44 +8,56 @@ use jiff::Timestamp;
 use crate::error::ErrorKind;
 use crate::folder::{Folder, Loaded};
 use crate::format::{ARCHIVED_FROM, HeadEdit, Memory};
-use crate::git::{self, FileChange, Writer};
+use crate::git::FileChange;
+use crate::identity::{self, Traits};
+use crate::index::Index;
+use crate::purge::Tombstones;
 use crate::text::given;
-use crate::{Draft, Error, MemoryType, Provenance, Result, index, paths, time, usage};
+use crate::{Draft, Error, MemoryType, Result, paths, time};
 
 /// What replaces an archived memory.
 pub struct Successor<'a> {
     pub path: &'a str,
-    /// When the archived fact stopped holding. A mere duplicate never did.
+    /// When the archived fact stopped holding.
     pub valid_from: Option<&'a str>,
+}
+
+impl<'a> Successor<'a> {
+    /// One that says the same, so that the archived fact still holds.
+    pub fn same(path: &'a str) -> Self {
+        let valid_from = None;
+        Self { path, valid_from }
+    }
 }
 
 pub struct PendingCommit<'a> {
     folder: &'a Folder,
-    moment: Timestamp,
+    index: &'a Index,
     pub now: String,
     changes: Vec<FileChange>,
+    /// Whether to commit the projects' records even if no file changes.
+    pub is_about_projects: bool,
     /// In lower case, since two names that differ only in case are one file on macOS and Windows.
     claimed: HashSet<String>,
     /// The folders that this commit writes in, by their names in lower case.
     new_folders: HashMap<String, String>,
-    moves: Vec<(String, String)>,
-    /// Those of `moves` that links follow.
+    /// The moves that links follow.
     relocated: HashMap<String, String>,
-    archive_years: OnceCell<Vec<std::path::PathBuf>>,
+    purged: OnceCell<Result<Tombstones>>,
 }
 
 impl<'a> PendingCommit<'a> {
-    pub fn new(folder: &'a Folder, moment: Timestamp) -> Self {
+    pub fn new(folder: &'a Folder, index: &'a Index, now: Timestamp) -> Self {
         Self {
             folder,
-            moment,
-            now: time::format(moment),
-            new_folders: HashMap::new(),
+            index,
+            now: time::format(now),
             changes: Vec::new(),
+            is_about_projects: false,
             claimed: HashSet::new(),
-            moves: Vec::new(),
+            new_folders: HashMap::new(),
             relocated: HashMap::new(),
-            archive_years: OnceCell::new(),
+            purged: OnceCell::new(),
         }
     }
 
@@ -71,15 +83,7 @@ impl<'a> PendingCommit<'a> {
         }
         let folder =
             self.spelled(&folder.map_or_else(|| paths::folder_for(draft), String::from))?;
-        // A name is never used twice, so old links keep their meaning and the archive has room for it.
-        let was_archived = |path: &str| {
-            self.archive_years()
-                .iter()
-                .any(|year| year.join(path).exists())
-        };
-        paths::free_name(&folder, &stem, &memory.article.hash(), |path| {
-            Ok(self.is_taken(path)? || was_archived(path))
-        })
+        self.free_name(&folder, &stem, &Traits::of("", memory))
     }
 
     pub fn create(&mut self, path: &str, source: String) {
@@ -99,8 +103,13 @@ impl<'a> PendingCommit<'a> {
             .ok_or_else(|| Error::not_found(path))
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.changes.is_empty()
+    pub fn is_wanted(&self) -> bool {
+        self.is_about_projects || !self.changes.is_empty()
+    }
+
+    /// Nothing is to be written after all.
+    pub fn discard(&mut self) {
+        self.changes.clear();
     }
 
     /// Adds files that are not memories.
@@ -108,7 +117,8 @@ impl<'a> PendingCommit<'a> {
         self.changes.extend(changes);
     }
 
-    pub fn replace(&mut self, old: &Loaded, head: &HeadEdit) -> Result<()> {
+    pub fn replace(&mut self, old: &Loaded, head: &mut HeadEdit) -> Result<()> {
+        identity::keep(head, &old.path, &old.memory);
         let after = Some(head.finish(&old.path)?);
         self.changes.push(FileChange {
             path: old.path.clone(),
@@ -139,6 +149,7 @@ impl<'a> PendingCommit<'a> {
         if paths::before_archiving(&target) != Some(&old.path) {
             head.note(ARCHIVED_FROM, &format!("/{}", old.path));
         }
+        identity::keep(&mut head, &old.path, &old.memory);
         head.set("status", "archived")
             .set("updated", &self.now)
             .set("archived", &self.now);
@@ -151,48 +162,39 @@ impl<'a> PendingCommit<'a> {
                 head.set("valid-until", until);
             }
         }
-        // The copy is made before the original goes, so that no moment is without the memory.
-        self.create(&target, head.finish(&old.path)?);
-        self.changes.push(FileChange {
-            path: old.path.clone(),
-            before: Some(old.source.clone()),
-            after: None,
-        });
-        self.moves.push((old.path.clone(), target.clone()));
+        self.take_to(old, &head, &target)?;
         Ok(target)
     }
 
     /// Moves `old` to `wanted`, or to a free name beside it, and returns its path there.
-    pub fn relocate(&mut self, old: &Loaded, head: &HeadEdit, wanted: &str) -> Result<String> {
+    pub fn relocate(&mut self, old: &Loaded, head: &mut HeadEdit, wanted: &str) -> Result<String> {
         let wanted = self.spelled(wanted)?;
         let (folder, stem) = paths::split(&wanted);
-        // The name of another memory that was archived stays that memory's.
-        let is_taken = |path: &str| {
-            let was_archived = || {
-                self.archive_years()
-                    .iter()
-                    .any(|year| year.join(path).exists())
-            };
-            Ok(self.is_taken(path)? || (!paths::is_archived(&old.path) && was_archived()))
-        };
-        let target = paths::free_name(folder, stem, &old.memory.article.hash(), is_taken)?;
-        self.create(&target, head.finish(&old.path)?);
+        let target = self.free_name(folder, stem, &Traits::of(&old.path, &old.memory))?;
+        identity::keep(head, &old.path, &old.memory);
+        let from = identity::home(&old.path, &old.memory);
+        identity::leave(head, &old.memory, from, Some(&target));
+        self.take_to(old, head, &target)?;
+        self.relocated.insert(old.path.clone(), target.clone());
+        Ok(target)
+    }
+
+    /// The copy is made before the original goes, so that no moment is without the memory.
+    fn take_to(&mut self, old: &Loaded, head: &HeadEdit, target: &str) -> Result<()> {
+        self.create(target, head.finish(&old.path)?);
         self.changes.push(FileChange {
             path: old.path.clone(),
             before: Some(old.source.clone()),
             after: None,
         });
-        self.carry_usage(&old.path, &target);
-        self.relocated.insert(old.path.clone(), target.clone());
-        Ok(target)
-    }
-
-    pub fn carry_usage(&mut self, from: &str, to: &str) {
-        self.moves.push((from.into(), to.into()));
+        Ok(())
     }
 
     /// Has `linkers`, and the memories that this commit writes, name what moved by its new path.
     pub fn follow_links(&mut self, mut linkers: Vec<Loaded>) {
+        if self.relocated.is_empty() {
+            return;
+        }
         let changing: HashSet<_> = self.changes.iter().map(|change| &change.path).collect();
         linkers.retain(|file| !changing.contains(&file.path));
         self.changes
@@ -211,23 +213,21 @@ impl<'a> PendingCommit<'a> {
         self.changes.retain(|change| change.before != change.after);
     }
 
-    pub fn changes(&self) -> &[FileChange] {
-        &self.changes
+    pub fn into_changes(self) -> Vec<FileChange> {
+        self.changes
     }
 
-    /// `None` if there was nothing to commit.
-    pub fn commit(self, writer: &Writer, message: &str) -> Result<Option<String>> {
-        if self.changes.is_empty() {
-            return Ok(None);
-        }
-        let commit = writer.commit(&self.changes, message, self.moment)?;
-        // The commit stands, so neither may fail it. The next reader meets the same fault and reports it.
-        for (from, to) in &self.moves {
-            _ = usage::follow(self.folder, from, to);
-        }
-        _ = index::follow_commit(self.folder);
-        crate::vectors::follow(self.folder);
-        Ok(Some(commit))
+    /// No memory gets a path that another has had, since a chat may still hold that path.
+    fn free_name(&self, folder: &str, stem: &str, own: &Traits) -> Result<String> {
+        let purged = self
+            .purged
+            .get_or_init(|| Tombstones::of_store(self.folder));
+        let purged = purged.as_ref().map_err(Error::clone)?;
+        paths::free_name(folder, stem, &own.hash, |path| {
+            Ok(self.is_taken(path)?
+                || self.index.was_anothers(path, own)?
+                || purged.had_another_at(path, &own.hash))
+        })
     }
 
     /// As the disk spells its folders, or will once this commit has made them.
@@ -250,26 +250,4 @@ impl<'a> PendingCommit<'a> {
         Ok(self.claimed.contains(&path.to_lowercase())
             || paths::on_disk(&self.folder.root, path)?.exists())
     }
-
-    fn archive_years(&self) -> &[std::path::PathBuf] {
-        self.archive_years.get_or_init(|| {
-            let years = std::fs::read_dir(self.folder.root.join("archive"))
-                .into_iter()
-                .flatten()
-                .flatten();
-            years
-                .map(|year| year.path())
-                .filter(|year| year.is_dir())
-                .collect()
-        })
-    }
-}
-
-pub fn message(op: &str, text: &str, from: &Provenance, reason: Option<&str>) -> String {
-    let trailers = [
-        ("Memhtml-Session", given(&from.session_id)),
-        ("Memhtml-Prompt", given(&from.prompt_id)),
-        ("Reason", reason.filter(|reason| !reason.trim().is_empty())),
-    ];
-    git::message(op, text, &trailers)
 }

@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::pending::PendingCommit;
+use super::route::Message;
 use crate::error::{Error, ErrorKind, Result};
-use crate::git;
 use crate::index::Index;
 use crate::projects::{Catalog, Checkout};
 use crate::store::Store;
@@ -106,7 +105,9 @@ impl Store {
         }
         self.change_projects(&format!("rename {workspace}"), |catalog| {
             known(catalog, workspace)?;
-            catalog.edit(workspace).map(|record| record.name = name)
+            catalog
+                .edit(workspace)
+                .map(|record| record.name.clone_from(&name))
         })
     }
 
@@ -150,14 +151,13 @@ impl Store {
     fn change_projects<T>(
         &self,
         what: &str,
-        change: impl FnOnce(&mut Catalog) -> Result<T>,
+        mut edit: impl FnMut(&mut Catalog) -> Result<T>,
     ) -> Result<T> {
-        let writer = self.writer()?;
-        let mut catalog = Catalog::load(&self.folder)?;
-        let value = change(&mut catalog)?;
-        let mut edit = PendingCommit::new(&self.folder, self.now());
-        edit.include(catalog.finish()?);
-        edit.commit(&writer, &git::message("project", what, &[]))?;
+        let (value, _) = self.change(|change| {
+            change.files.is_about_projects = true;
+            let value = edit(&mut change.filing.catalog)?;
+            Ok((value, Message::new("project", what)))
+        })?;
         Ok(value)
     }
 }

@@ -4,11 +4,11 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde::Serialize;
 
-use super::additions::{Additions, Placed, Ready};
-use super::pending::{Successor, message};
+use super::additions::{Placed, Ready};
+use super::pending::Successor;
+use super::route::{Change, Message};
 use crate::credentials::Credentials;
 use crate::format::{HeadEdit, Memory};
-use crate::index::Index;
 use crate::projects::workspace_for;
 use crate::text::given;
 use crate::{Draft, Error, Provenance, Result, Store, paths};
@@ -93,18 +93,11 @@ impl Store {
     pub fn write(&self, draft: &Draft) -> Result<Written> {
         let ready = Ready::new(self, draft.clone())?;
         let draft = &ready.draft;
-        let writer = self.begin()?;
-        let (additions, Placed { path, hash, source }) = self.with_index(|index| {
-            let mut additions = Additions::new(self)?;
-            let placed = additions.add(index, &ready)??;
-            Ok((additions, placed))
+        let (Placed { path, hash, source }, commit_sha) = self.add(|change| {
+            let message = Message::new("write", &draft.title).in_chat(&draft.provenance);
+            Ok((change.add(&ready)??, message))
         })?;
-        let (edit, deduped) = (additions.finish()?, source.is_none());
-        let commit_sha = edit.commit(
-            &writer,
-            &message("write", &draft.title, &draft.provenance, None),
-        )?;
-        drop(writer);
+        let deduped = source.is_none();
         if !deduped {
             self.link_session(std::slice::from_ref(&path), "wrote", &draft.provenance);
         }
@@ -132,46 +125,25 @@ impl Store {
             true => self.near_duplicates(&ops)?,
             false => (Vec::new(), false),
         };
-        let writer = self.begin()?;
-        let (mut additions, mut results) =
-            self.with_index(|index| self.plan_batch(index, &ops, &merged, options))?;
-
-        let mut commit_sha = None;
-        if !options.continue_on_error && results.iter().any(|result| result.code.is_some()) {
-            for result in results.iter_mut().filter(|result| result.code.is_none()) {
-                *result = OpResult {
-                    index: result.index,
-                    skipped: true,
-                    ..OpResult::default()
-                };
+        let mut from = options.provenance.clone();
+        Credentials::default().clean_provenance(&mut from);
+        let (mut results, commit_sha) = self.add(|change| {
+            let mut results = change.plan_batch(&ops, &merged, options)?;
+            if !options.continue_on_error && results.iter().any(|result| result.code.is_some()) {
+                change.files.discard();
+                let sound = results.iter_mut().filter(|result| result.code.is_none());
+                sound.for_each(OpResult::skip);
+            } else if options.last_wins {
+                change.supersede_conflicts(&ops, &mut results)?;
             }
-        } else {
-            if options.last_wins {
-                self.supersede_conflicts(&mut additions, &ops, &mut results)?;
-            }
-            let written = results
-                .iter()
-                .zip(&ops)
-                .filter(|(result, _)| result.was_written());
-            let written: Vec<_> = written
-                .filter_map(|(result, op)| Some((result.path.clone()?, op.as_ref().ok()?)))
-                .collect();
-            let text = match written.as_slice() {
-                [(_, only)] => only.draft.title.clone(),
+            let text = match Vec::from_iter(written(&results, &ops)).as_slice() {
+                [(_, only)] => only.title.clone(),
                 all => format!("{} memories", all.len()),
             };
-            let mut from = options.provenance.clone();
-            Credentials::default().clean_provenance(&mut from);
-            commit_sha = additions
-                .finish()?
-                .commit(&writer, &message("batch", &text, &from, None))?;
-            self.link_sessions(
-                written
-                    .iter()
-                    .map(|(path, ready)| (path.as_str(), &ready.draft.provenance)),
-                "wrote",
-            );
-        }
+            Ok((results, Message::new("batch", text).in_chat(&from)))
+        })?;
+        let links = written(&results, &ops).map(|(path, draft)| (path, &draft.provenance));
+        self.link_sessions(links, "wrote");
         for (result, near) in results.iter_mut().zip(near) {
             result.near_duplicates = (result.was_written() && !near.is_empty()).then_some(near);
         }
@@ -197,15 +169,15 @@ impl Store {
             near_duplicates_degraded,
         })
     }
+}
 
+impl Change<'_> {
     fn plan_batch(
-        &self,
-        index: &Index,
+        &mut self,
         ops: &[Result<Ready>],
         merged: &HashMap<usize, usize>,
         options: &BatchOptions,
-    ) -> Result<(Additions<'_>, Vec<OpResult>)> {
-        let mut additions = Additions::new(self)?;
+    ) -> Result<Vec<OpResult>> {
         let mut earlier: HashMap<_, Conflict> = HashMap::new();
         let mut results = Vec::new();
         for (at, op) in ops.iter().enumerate() {
@@ -217,7 +189,7 @@ impl Store {
             match (op, merged.get(&at)) {
                 (_, Some(into)) => result.consolidated_into = Some(*into),
                 (Err(error), _) => result.fail(error),
-                (Ok(ready), _) => match additions.add(index, ready)? {
+                (Ok(ready), _) => match self.add(ready)? {
                     Err(error) => result.fail(&error),
                     Ok(Placed { path, source, .. }) => {
                         let deduped = source.is_none();
@@ -225,7 +197,7 @@ impl Store {
                             .claim_key()
                             .filter(|_| options.detect_conflicts && !deduped)
                         {
-                            let stored = additions.rivals(index, &key, &path)?.into_iter().next();
+                            let stored = self.rivals(&key, &path)?.into_iter().next();
                             let key = (key, paths::workspace(&path).map(String::from));
                             let stored = stored.map(|entry| Conflict {
                                 path: Some(entry.path),
@@ -248,34 +220,28 @@ impl Store {
             }
             results.push(result);
         }
-        Ok((additions, results))
+        Ok(results)
     }
 
     /// Has the same commit archive the stored memories whose claims the new ones replace.
     fn supersede_conflicts(
-        &self,
-        additions: &mut Additions,
+        &mut self,
         ops: &[Result<Ready>],
         results: &mut [OpResult],
     ) -> Result<()> {
-        let rivals: Vec<_> = self.with_index(|index| {
-            let of_one = |(result, op): (&OpResult, &Result<Ready>)| match (
-                &result.path,
-                op.as_ref().ok().and_then(Ready::claim_key),
-            ) {
-                (Some(path), Some(key)) if !result.deduped => additions.rivals(index, &key, path),
-                _ => Ok(Vec::new()),
+        let mut replaced = HashSet::new();
+        for (result, op) in results.iter_mut().zip(ops) {
+            let key = op.as_ref().ok().and_then(Ready::claim_key);
+            let Some((path, key)) = result.path.as_ref().zip(key).filter(|_| !result.deduped)
+            else {
+                continue;
             };
-            results.iter().zip(ops).map(of_one).collect()
-        })?;
-        let (edit, mut replaced) = (&mut additions.edit, HashSet::new());
-        for (result, rivals) in results.iter_mut().zip(rivals) {
-            let Some(path) = &result.path else { continue };
+            let (rivals, edit) = (self.rivals(&key, path)?, &mut self.files);
             for rival in rivals
                 .into_iter()
                 .filter(|rival| replaced.insert(rival.path.clone()))
             {
-                let Some(old) = self.folder.load_if_valid(&rival.path)? else {
+                let Some(old) = self.store.folder.load_if_valid(&rival.path)? else {
                     continue;
                 };
                 let source = edit.created(path)?.clone();
@@ -301,9 +267,26 @@ impl OpResult {
         self.path.is_some() && !self.deduped
     }
 
+    fn skip(&mut self) {
+        *self = Self {
+            index: self.index,
+            skipped: true,
+            ..Self::default()
+        };
+    }
+
     fn fail(&mut self, error: &Error) {
         (self.ok, self.code, self.error) = (false, Some(error.code()), Some(error.to_string()));
     }
+}
+
+/// The path and the draft of each memory that a batch adds.
+fn written<'a>(
+    results: &'a [OpResult],
+    ops: &'a [Result<Ready>],
+) -> impl Iterator<Item = (&'a str, &'a Draft)> {
+    let new = results.iter().zip(ops).filter(|one| one.0.was_written());
+    new.filter_map(|(result, op)| Some((result.path.as_deref()?, &op.as_ref().ok()?.draft)))
 }
 
 fn inherit(mut draft: Draft, shared: &Provenance) -> Draft {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use crate::index::{Index, IndexedMemory, Label};
+use crate::index::{Index, IndexedMemory};
 use crate::{Error, MEMORY_RELS, Result, Store, paths};
 
 const MAX_DEPTH: usize = 2;
@@ -45,13 +45,16 @@ pub struct Resolved {
     pub stop_reason: &'static str,
     pub title: Option<String>,
     pub indexed_commit: Option<String>,
+    /// Where they are now, if several memories have had the path.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub candidates: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Step {
     pub from: String,
     pub to: String,
-    /// `archive_move` or `supersedes`.
+    /// `move`, `archive_move` or `supersedes`.
     pub via: &'static str,
 }
 
@@ -127,20 +130,27 @@ impl Store {
     }
 
     pub fn resolve(&self, path: &str) -> Result<Resolved> {
-        let requested = self.folder.memory_path(path)?;
+        let (requested, view) = (self.folder.memory_path(path)?, self.view()?);
         self.with_index(|index| {
-            let mut steps: Vec<Step> = Vec::new();
+            let (mut steps, mut candidates): (Vec<Step>, _) = Default::default();
             let mut path = requested.clone();
             let (stop_reason, title) = loop {
-                let Some(entry) = locate(index, &path)? else {
-                    break ("unindexed", None);
+                let mut found = index.known_as(&path)?;
+                found.retain(|entry| view.check_read(&entry.path).is_ok());
+                let entry = match <[_; 1]>::try_from(found) {
+                    Ok([only]) => only,
+                    Err(all) => {
+                        candidates = all.into_iter().map(|entry| entry.path).collect();
+                        break ("unindexed", None);
+                    }
                 };
                 let (to, via) = match (
                     entry.path == path,
                     entry.id.is_archived(),
                     entry.superseded_by,
                 ) {
-                    (false, ..) => (entry.path, "archive_move"),
+                    (false, true, _) => (entry.path, "archive_move"),
+                    (false, ..) => (entry.path, "move"),
                     (_, false, _) => break ("live", Some(entry.title)),
                     (_, _, None) => break ("archived", Some(entry.title)),
                     (_, _, Some(successor)) => (successor, "supersedes"),
@@ -165,17 +175,16 @@ impl Store {
                 stop_reason,
                 title,
                 indexed_commit,
+                candidates,
             })
         })
     }
 }
 
-/// The memory at `path`, or else the one that was last archived from there.
+/// The one memory that is, or was, at `path`.
 fn locate(index: &Index, path: &str) -> Result<Option<IndexedMemory>> {
-    match index.entry_at(path)? {
-        None => Ok(index.labelled(Label::Origin, path)?.into_iter().next()),
-        found => Ok(found),
-    }
+    let mut found = index.known_as(path)?;
+    Ok(found.pop().filter(|_| found.is_empty()))
 }
 
 /// Each link's rel, its other end, and whether it starts at `entry`. Archiving rewrites no links,

@@ -5,6 +5,8 @@ use serde::Serialize;
 use crate::error::ErrorKind;
 use crate::folder::Loaded;
 use crate::format::Memory;
+use crate::index::Index;
+use crate::projects::View;
 use crate::usage::{self, Reinforced};
 use crate::{Error, Link, Metas, Provenance, Result, Signal, Store, git, paths};
 
@@ -60,9 +62,43 @@ impl Store {
     pub fn peek(&self, path: &str) -> Result<Detail> {
         // Reading still works where tidying cannot.
         _ = self.tidy();
-        let Loaded { path, memory, .. } = self.folder.load_typed(path)?;
-        self.view()?.check_read(&path)?;
+        let Loaded { path, memory, .. } = self.load_readable(path)?;
         Ok(Detail::new(path, memory))
+    }
+
+    /// `load_known`, which opens the index only if it must.
+    pub(crate) fn load_readable(&self, typed: &str) -> Result<Loaded> {
+        let view = self.view()?;
+        match self.folder.load_typed(typed) {
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                self.with_index(|index| self.load_known(index, &view, typed))
+            }
+            found => found.and_then(|file| view.check_read(&file.path).map(|()| file)),
+        }
+    }
+
+    /// The memory that a caller knows by this path, also if it has been moved since.
+    pub(crate) fn load_known(&self, index: &Index, view: &View, typed: &str) -> Result<Loaded> {
+        let path = self.folder.memory_path(typed)?;
+        view.check_read(&path)?;
+        let missing = match self.folder.load(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => error,
+            found => return found,
+        };
+        let all = index.known_as(&path)?;
+        let shown = all.iter().filter(|one| view.check_read(&one.path).is_ok());
+        let shown = Vec::from_iter(shown.map(|one| one.path.as_str()));
+        match (all.as_slice(), shown.as_slice()) {
+            ([_], [now]) if !paths::is_archived(now) && !paths::is_archived(&path) => {
+                self.folder.load(now)
+            }
+            ([_, _, ..], [_, ..]) => {
+                let message = format!("Several memories have been at {path}, so it names none.");
+                let hint = format!("Use the path of the one you mean: {}.", shown.join(", "));
+                Err(Error::new(ErrorKind::NotFound, message).hint(hint))
+            }
+            _ => Err(missing),
+        }
     }
 
     /// `commit` is 7 or more hex digits. A name such as `HEAD` could move, so it is refused.

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::index::{Id, Index, Wall};
 use crate::meaning::{Vector, cosine};
-use crate::ops::change::additions::Ready;
+use crate::ops::change::Ready;
 use crate::rank::Matching;
 use crate::vectors::{self, Pace, Table};
 use crate::{Result, Store};

@@ -13,31 +13,26 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{At, Error, ErrorKind, Result};
 use crate::git::{self, FileChange, PURGE_JOURNAL, Writer};
+use crate::projects::Catalog;
 use crate::purge::{
-    Censor, Findings, NEUTRAL_MESSAGE, Rewrite, Survey, Tombstones, Verdict, Warrant,
+    Filter, Findings, NEUTRAL_MESSAGE, PurgeTarget, Removal, Rewrite, Survey, Tombstones, Verdict,
     work_tree_files,
 };
 use crate::store::Store;
 use crate::{disk, paths};
 
-const JOURNAL_VERSION: u64 = 1;
+/// Version 1 is read as it is: the later one only adds to it.
+const JOURNAL_VERSION: u64 = 2;
 
 /// What a purge removes or has removed, and what is beyond it.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct PurgePlan {
+    /// The first that was asked for. Empty for a project.
     pub path: String,
-    /// With any credential masked.
-    pub title: String,
-    /// The files that go: the memory, those that it replaced, and generated listings that name it.
-    pub files: Vec<String>,
-    /// How many states of it the files and the history hold.
-    pub versions: usize,
-    /// The files that only lose a link to it.
-    pub unlinked: Vec<String>,
-    /// The files that stay, though they say what it says.
-    pub also_in: Vec<String>,
+    #[serde(flatten)]
+    pub found: Findings,
     /// The names of the repository's remotes.
     pub remotes: Vec<String>,
     /// The folders of linked git work trees, whose files are left as they are.
@@ -53,56 +48,56 @@ pub struct PurgePlan {
 struct Journal {
     version: u64,
     plan: PurgePlan,
-    warrant: Warrant,
+    #[serde(alias = "warrant")]
+    removal: Removal,
+    #[serde(default)]
+    target: Option<PurgeTarget>,
     /// Then it stays until a store that knows them has cleaned them.
     #[serde(default)]
     has_other_records: bool,
 }
 
-impl Store {
-    /// Changes nothing. The memory may be archived, or left only in the history.
-    pub fn purge_plan(&self, path: &str) -> Result<PurgePlan> {
-        let path = self.folder.memory_path(path)?;
-        match self
-            .unfinished_purge()?
-            .filter(|journal| journal.plan.path == path)
-        {
-            Some(journal) => Ok(journal.plan),
-            None => Ok(self.plan_purge(&path)?.plan),
-        }
+impl Journal {
+    fn is_for(&self, target: &PurgeTarget) -> bool {
+        let of_version_1 = || PurgeTarget::Paths(vec![self.plan.path.clone()]);
+        self.target.clone().unwrap_or_else(of_version_1) == *target
     }
+}
 
-    pub fn purge(&self, path: &str) -> Result<PurgePlan> {
-        self.purge_if(path, |_| Ok::<_, Error>(()))
+impl Store {
+    /// Changes nothing.
+    pub fn purge_plan(&self, target: &PurgeTarget) -> Result<PurgePlan> {
+        let target = self.spelled_target(target)?;
+        match self.unfinished_purge()?.filter(|one| one.is_for(&target)) {
+            Some(journal) => Ok(journal.plan),
+            None => Ok(self.plan_purge(target)?.plan),
+        }
     }
 
     /// `approve` sees the plan while no writer can change it, and before anything is done.
-    pub fn purge_if<E: From<Error>>(
+    pub fn purge(
         &self,
-        path: &str,
-        approve: impl FnOnce(&PurgePlan) -> Result<(), E>,
-    ) -> Result<PurgePlan, E> {
-        let path = self.folder.memory_path(path)?;
+        target: &PurgeTarget,
+        approve: impl FnOnce(&PurgePlan) -> Result<()>,
+    ) -> Result<PurgePlan> {
+        let target = self.spelled_target(target)?;
         // A sync or a packing that is under way holds copies of the old objects.
         let _paused = self.pause_background()?;
         let mut writer = self.writer_as_found()?;
-        if let Some(plan) = self
-            .finish_purge(&mut writer)?
-            .filter(|plan| plan.path == path)
-        {
+        let is_begun = self
+            .unfinished_purge()?
+            .is_some_and(|one| one.is_for(&target));
+        if let Some(plan) = self.finish_purge(&mut writer)?.filter(|_| is_begun) {
             return Ok(plan);
         }
-        let journal = self.plan_purge(&path)?;
+        let journal = self.plan_purge(target)?;
         approve(&journal.plan)?;
-        Ok(self.start_purge(&mut writer, journal)?)
+        self.start_purge(&mut writer, journal)
     }
 
     /// The purges that `HEAD` knows of.
     pub fn tombstones(&self) -> Result<Tombstones> {
-        let repository = git::open(self.root())?;
-        git::head_commit(&repository)?.map_or(Ok(Tombstones::default()), |head| {
-            Tombstones::at(&repository, head.id())
-        })
+        Tombstones::of_store(&self.folder)
     }
 
     /// Carries out the purges of another computer that are new here. `None` if none is.
@@ -114,7 +109,7 @@ impl Store {
         if new.is_empty() {
             return Ok(None);
         }
-        let journal = self.journal("", |survey| survey.adopt(&new))?;
+        let journal = self.journal(None, |survey| survey.adopt(&new, &self.chats()))?;
         self.start_purge(writer, journal).map(Some)
     }
 
@@ -123,15 +118,15 @@ impl Store {
     pub(crate) fn past_any_purge<'a>(&self, mut writer: Writer<'a>) -> Result<Writer<'a>> {
         if let Err(error) = self.finish_purge(&mut writer)
             && let Some(journal) = self.unfinished_purge()?
-            && !self.still_to_apply(&journal.warrant)?.is_empty()
+            && !self.still_to_apply(&journal.removal)?.is_empty()
         {
             return Err(error);
         }
         Ok(writer)
     }
 
-    fn still_to_apply(&self, warrant: &Warrant) -> Result<Tombstones> {
-        Ok(Tombstones::of(warrant.tombstones.clone()).beyond(&self.tombstones()?))
+    fn still_to_apply(&self, removal: &Removal) -> Result<Tombstones> {
+        Ok(Tombstones::of(removal.tombstones.clone()).beyond(&self.tombstones()?))
     }
 
     /// Finishes a purge that was interrupted, and returns its plan.
@@ -142,28 +137,46 @@ impl Store {
         self.carry_out(writer, journal, |_| Ok(())).map(Some)
     }
 
-    fn plan_purge(&self, path: &str) -> Result<Journal> {
+    fn spelled_target(&self, target: &PurgeTarget) -> Result<PurgeTarget> {
+        let PurgeTarget::Paths(typed) = target else {
+            return Ok(target.clone());
+        };
+        let paths = typed.iter().map(|path| self.folder.memory_path(path));
+        paths.collect::<Result<_>>().map(PurgeTarget::Paths)
+    }
+
+    fn plan_purge(&self, target: PurgeTarget) -> Result<Journal> {
+        let (paths, workspaces) = match target.clone() {
+            PurgeTarget::Paths(paths) => (paths, Vec::new()),
+            PurgeTarget::Project(workspace) => {
+                let catalog = Catalog::load(&self.folder)?;
+                (Vec::new(), catalog.parts(catalog.main(&workspace)))
+            }
+        };
         // A link on the way is refused, since the file would stay.
-        paths::on_disk(self.root(), path)?;
-        self.journal(path, |survey| survey.condemn(path))
+        for path in &paths {
+            paths::on_disk(self.root(), path)?;
+        }
+        self.journal(Some(target), |survey| {
+            survey.condemn(&paths, &workspaces, &self.chats())
+        })
     }
 
     fn journal(
         &self,
-        path: &str,
-        judge: impl FnOnce(&Survey) -> Result<(Warrant, Findings)>,
+        target: Option<PurgeTarget>,
+        judge: impl FnOnce(&Survey) -> Result<(Removal, Findings)>,
     ) -> Result<Journal> {
         let repository = git::open(self.root())?;
         refuse_unsafe(&repository)?;
-        let (warrant, found) = judge(&Survey::take(&repository, self.root())?)?;
+        let (removal, found) = judge(&Survey::take(&repository, self.root())?)?;
         let remotes = repository.remotes()?;
         let plan = PurgePlan {
-            path: path.into(),
-            title: found.title,
-            files: found.removed,
-            versions: found.versions,
-            unlinked: found.edited,
-            also_in: found.also_in,
+            path: match &target {
+                Some(PurgeTarget::Paths(paths)) => paths.first().cloned().unwrap_or_default(),
+                _ => String::new(),
+            },
+            found,
             remotes: remotes
                 .iter_bytes()
                 .map(|name| String::from_utf8_lossy(name).into())
@@ -175,7 +188,8 @@ impl Store {
         Ok(Journal {
             version: JOURNAL_VERSION,
             plan,
-            warrant,
+            removal,
+            target,
             has_other_records: self.other_records.is_some(),
         })
     }
@@ -199,13 +213,13 @@ impl Store {
         writer: &mut Writer,
         Journal {
             plan,
-            warrant,
+            removal,
             has_other_records,
             ..
         }: Journal,
         commit_to_it: impl FnOnce(&Writer) -> Result<()>,
     ) -> Result<PurgePlan> {
-        let tombstones = self.still_to_apply(&warrant)?;
+        let tombstones = self.still_to_apply(&removal)?;
         let unfinished = |error: Error| {
             error.hint("The memory is only partly deleted. Clear the cause, and the next use of the store finishes it.")
         };
@@ -216,11 +230,11 @@ impl Store {
                 rewrite.object(id)?;
             }
             commit_to_it(writer)?;
-            self.swap_history(writer, &mut rewrite, &tombstones, &warrant)
+            self.swap_history(writer, &mut rewrite, &tombstones, &removal)
                 .map_err(unfinished)?;
         }
         writer.prune().map_err(unfinished)?;
-        traces::remove(self, &warrant).map_err(unfinished)?;
+        traces::remove(self, &removal).map_err(unfinished)?;
         if self.other_records.is_some() || !has_other_records {
             disk::remove_if_present(&self.folder.private(PURGE_JOURNAL))?;
         }
@@ -232,10 +246,11 @@ impl Store {
         writer: &Writer,
         rewrite: &mut Rewrite,
         tombstones: &Tombstones,
-        warrant: &Warrant,
+        removal: &Removal,
     ) -> Result<()> {
-        self.censor_work_tree(writer, &Censor(tombstones.0.values().collect()))?;
+        self.filter_work_tree(writer, &Filter(tombstones.0.values().collect()))?;
         writer.restage(&mut |path, id| rewrite.file(path, id))?;
+        let quotes = removal.quotes.finder()?;
         writer.repoint(&mut |line| {
             let reached = line.ids.last().copied();
             for id in &mut line.ids {
@@ -244,9 +259,7 @@ impl Store {
             if let Some(message) = &mut line.message {
                 let text = String::from_utf8_lossy(message);
                 let lost = reached.and_then(|id| rewrite.lost_subject(id));
-                if lost.is_some_and(|subject| text.contains(subject))
-                    || warrant.quotes.are_in(&text)
-                {
+                if lost.is_some_and(|subject| text.contains(subject)) || quotes.finds_in(&text) {
                     *message = NEUTRAL_MESSAGE.into();
                 }
             }
@@ -263,13 +276,13 @@ impl Store {
     }
 
     /// Each file is judged as it stands, so edits that are not committed stay.
-    fn censor_work_tree(&self, writer: &Writer, censor: &Censor) -> Result<()> {
+    fn filter_work_tree(&self, writer: &Writer, filter: &Filter) -> Result<()> {
         for path in work_tree_files(self.root())?
             .iter()
-            .filter(|path| Censor::concerns(path))
+            .filter(|path| Filter::concerns(path))
         {
             let file = self.root().join(path);
-            match censor.judge(path, &Censor::read(self.root(), path)?) {
+            match filter.judge(path, &Filter::read(self.root(), path)?) {
                 Verdict::Keep => {}
                 Verdict::Edit { text, .. } => writer.put_lasting(&file, text.as_bytes())?,
                 Verdict::Remove => disk::remove_if_present(&file)?,

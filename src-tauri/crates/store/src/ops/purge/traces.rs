@@ -3,16 +3,19 @@
 use std::fs;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::purge::Warrant;
+use crate::purge::Removal;
 use crate::store::Store;
 use crate::{disk, git, index, recall, usage, vectors};
 
 pub const NODE_INDEX: &str = ".memhtml/index.db";
 
-pub fn remove(store: &Store, warrant: &Warrant) -> Result<()> {
+pub fn remove(store: &Store, removal: &Removal) -> Result<()> {
     let folder = &store.folder;
-    empty_folders(store, warrant);
-    git_leftovers(store, warrant)?;
+    empty_folders(store, removal);
+    let (quotes, names) = (removal.quotes.finder()?, removal.names.finder()?);
+    let is_quoted = |text: &str| quotes.finds_in(text);
+    let is_named = |text: &str| is_quoted(text) || names.finds_in(text);
+    git_leftovers(store, &is_named)?;
     // A sync that was killed leaves what it had unpacked.
     for file in disk::files_under(&folder.private(crate::sync::DOCK))? {
         disk::remove_if_present(&file)?;
@@ -21,22 +24,22 @@ pub fn remove(store: &Store, warrant: &Warrant) -> Result<()> {
     for ending in ["-wal", "-shm", "-journal", ""] {
         disk::remove_if_present(&store.root().join(format!("{NODE_INDEX}{ending}")))?;
     }
-    usage::forget(folder, &warrant.paths)?;
+    usage::forget(folder, &removal.paths)?;
     store
         .chats()
-        .forget(&warrant.paths, &|text| warrant.quotes.are_in(text))?;
-    recall::Shown::forget_hashes(folder, &warrant.hashes)?;
-    index::scrub(folder)?;
+        .forget(&removal.paths, &removal.turns, &is_quoted, &is_named)?;
+    recall::Shown::forget_hashes(folder, &removal.hashes)?;
+    index::scrub(folder, &removal.paths)?;
     vectors::prune(folder)?;
     let mut others = store.other_records.iter();
     others
-        .try_for_each(|records| records.forget(&|text| warrant.quotes.are_in(text)))
+        .try_for_each(|records| records.forget(&is_quoted))
         .map_err(|why| Error::new(ErrorKind::Storage, why))
 }
 
 /// A folder may be named after the memory's tag.
-fn empty_folders(store: &Store, warrant: &Warrant) {
-    for path in &warrant.paths {
+fn empty_folders(store: &Store, removal: &Removal) {
+    for path in &removal.paths {
         let mut folders = path.rmatch_indices('/').map(|(end, _)| &path[..end]);
         // It fails at the first that holds anything.
         _ = folders.try_for_each(|folder| match fs::remove_dir(store.root().join(folder)) {
@@ -47,7 +50,7 @@ fn empty_folders(store: &Store, warrant: &Warrant) {
 }
 
 /// What git makes again or never reads again. Its settings and hooks are the user's.
-fn git_leftovers(store: &Store, warrant: &Warrant) -> Result<()> {
+fn git_leftovers(store: &Store, is_named: &dyn Fn(&str) -> bool) -> Result<()> {
     for folder in git::git_folders(&git::open(store.root())?)? {
         let mut suspects = Vec::new();
         for file in disk::listing(&folder)? {
@@ -65,7 +68,7 @@ fn git_leftovers(store: &Store, warrant: &Warrant) -> Result<()> {
         disk::remove_if_present(&folder.join("info/refs"))?;
         for file in suspects {
             let bytes = disk::read_if_present(&file)?.unwrap_or_default();
-            if warrant.quotes.are_in(&String::from_utf8_lossy(&bytes)) {
+            if is_named(&String::from_utf8_lossy(&bytes)) {
                 disk::remove_if_present(&file)?;
             }
         }

@@ -1,6 +1,6 @@
 //! The one merge. Its result depends on the commits alone, so every computer makes the same one.
 
-mod fates;
+mod changes;
 mod other_files;
 mod page;
 mod placing;
@@ -14,9 +14,10 @@ use jiff::Timestamp;
 use super::dock::holds;
 use super::files::edited;
 use crate::error::Result;
+use crate::purge::Tombstones;
 use crate::{git, time};
 use page::Renames;
-use placing::Shelf;
+use placing::MergedFiles;
 pub use workspaces::moved_workspaces;
 
 const AUTHOR: &str = "memhtml@localhost";
@@ -65,7 +66,11 @@ impl<'r> Merger<'r> {
         let sides = parents.map(|parent| parent.tree_id());
         let tree = match sides[0] == sides[1] {
             true => sides[0],
-            false => merged_tree(repository, self.base(ids)?, sides, second)?,
+            false => {
+                let mut purged = Tombstones::at(repository, ids[0])?;
+                purged.merge(Tombstones::at(repository, ids[1])?);
+                merged_tree(repository, self.base(ids)?, sides, &purged, second)?
+            }
         };
         let author = Signature::new("memhtml", AUTHOR, &Time::new(second, 0))?;
         let message = git::message("sync", "merge two computers' changes", &[]);
@@ -96,24 +101,26 @@ fn merged_tree(
     repository: &Repository,
     base: Option<Oid>,
     sides: [Oid; 2],
+    purged: &Tombstones,
     second: i64,
 ) -> Result<Oid> {
     let (base, sides) = workspaces::tell_apart(repository, base, sides)?;
     let fill = |renames: &Renames| {
-        Shelf::fill(
+        MergedFiles::fill(
             repository,
             base,
-            fates::decide(repository, base, sides, renames)?,
+            changes::decide(repository, base, sides, renames)?,
+            purged,
         )
     };
-    let mut shelf = fill(&Renames::new())?;
+    let mut merged = fill(&Renames::new())?;
     // Links have no say in where a memory goes, so a second pass can point them there.
-    let renames = shelf.renames();
+    let renames = merged.renames();
     if !renames.is_empty() {
-        shelf = fill(&renames)?;
+        merged = fill(&renames)?;
     }
     let now = time::format(Timestamp::from_second(second).unwrap_or(Timestamp::UNIX_EPOCH));
-    edited(repository, base, &shelf.into_edits(repository, &now)?)
+    edited(repository, base, &merged.into_edits(repository, &now)?)
 }
 
 /// Whether the commits that `tip` has beyond `head` include a merge that git made.

@@ -1,11 +1,12 @@
 //! One version of one memory, on its way through a merge.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use git2::{Oid, Repository};
 
 use crate::error::Result;
-use crate::format::{HeadEdit, Memory, without_set_apart};
+use crate::format::{FORMER_PATH, HeadEdit, ID, Memory, without_set_apart};
+use crate::identity::{self, Traits};
 use crate::paths;
 use crate::sync::files::{File, text};
 
@@ -16,12 +17,13 @@ pub type Renames = HashMap<Origin, String>;
 
 #[derive(Clone)]
 pub struct Page {
+    /// The one that it asks for, or has been given.
     pub path: String,
     /// As it was read, whatever has been edited since.
     pub file: File,
     pub source: String,
     pub memory: Memory,
-    pub hash: String,
+    pub traits: Traits,
     /// Each side that has it, and its path there.
     pub origins: Vec<Origin>,
 }
@@ -38,7 +40,7 @@ impl Page {
             Some(Self {
                 path: path.into(),
                 file,
-                hash: memory.article.hash(),
+                traits: Traits::of(path, &memory),
                 source,
                 memory,
                 origins: Vec::new(),
@@ -46,7 +48,7 @@ impl Page {
         }))
     }
 
-    pub fn id(&self) -> Oid {
+    pub fn blob(&self) -> Oid {
         self.file.0
     }
 
@@ -56,15 +58,7 @@ impl Page {
 
     /// Its path outside the archive.
     pub fn home(&self) -> &str {
-        let stated = self
-            .memory
-            .archived_from
-            .as_deref()
-            .filter(|_| self.is_archived());
-        let stated = stated.map(|path| path.trim_start_matches('/'));
-        stated
-            .or(paths::before_archiving(&self.path))
-            .unwrap_or(&self.path)
+        identity::home(&self.path, &self.memory)
     }
 
     /// The hash of its text without the closing line that sets it apart from another project's.
@@ -73,7 +67,7 @@ impl Page {
         let bare = Some(without_set_apart(html)).filter(|bare| bare != html);
         let bare = bare
             .and_then(|bare| Memory::parse(HeadEdit::new(&self.source).article(bare).text()).ok());
-        bare.map_or_else(|| self.hash.clone(), |memory| memory.article.hash())
+        bare.map_or_else(|| self.traits.hash.clone(), |memory| memory.article.hash())
     }
 
     /// The path of what replaced it, if it is archived.
@@ -108,8 +102,15 @@ impl Page {
         if source != self.source
             && let Ok(memory) = Memory::parse(&source)
         {
-            (self.hash, self.memory, self.source) = (memory.article.hash(), memory, source);
+            self.traits = Traits::of(&self.traits.path, &memory);
+            (self.memory, self.source) = (memory, source);
         }
+    }
+
+    pub fn edit(&mut self, edit: impl FnOnce(&mut HeadEdit, &str, &Memory)) {
+        let mut head = HeadEdit::new(&self.source);
+        edit(&mut head, &self.traits.path, &self.memory);
+        self.rewrite(head.into_text());
     }
 
     pub fn link(&mut self, rel: &str, path: &str) {
@@ -120,9 +121,7 @@ impl Page {
             .iter()
             .any(|link| link.rel == rel && link.href == href)
         {
-            let mut head = HeadEdit::new(&self.source);
-            head.link(rel, path);
-            self.rewrite(head.into_text());
+            self.edit(|head, _, _| _ = head.link(rel, path));
         }
     }
 
@@ -164,6 +163,13 @@ impl Page {
                     metas.task_status.map(|value| value.as_str().to_owned()),
                 ),
                 ("due", metas.due_at.clone()),
+                (
+                    "valid-until",
+                    metas
+                        .valid_until
+                        .clone()
+                        .filter(|_| metas.archived_at.is_none()),
+                ),
             ]
         };
         for (at, ((name, ours), (_, new))) in single(&self.memory)
@@ -176,6 +182,7 @@ impl Page {
                 head.set(name, &new);
             }
         }
+        absorb_notes(&mut head, &self.memory, theirs, base);
         let had = base.map_or(&[][..], |base| &base.links);
         for link in theirs
             .links
@@ -189,6 +196,25 @@ impl Page {
         }
         self.rewrite(head.into_text());
         self.origins.extend(other.origins);
+    }
+}
+
+/// Our own metas. Without a `base` the two are equal memories, and each keeps its id and its paths.
+fn absorb_notes(head: &mut HeadEdit, ours: &Memory, theirs: &Memory, base: Option<&Memory>) {
+    let all = base.into_iter().chain([theirs]).flat_map(|one| &one.notes);
+    for name in BTreeSet::from_iter(all.map(|(name, _)| name.as_str())) {
+        let old = Vec::from_iter(base.into_iter().flat_map(|base| base.notes(name)));
+        let [own, new] = [ours, theirs].map(|one| Vec::from_iter(one.notes(name)));
+        if new == old || new == own || base.is_none() && [ID, FORMER_PATH].contains(&name) {
+            continue;
+        }
+        if own == old {
+            head.unset(name);
+        } else if name != FORMER_PATH {
+            continue;
+        }
+        let added = new.iter().filter(|one| own == old || !own.contains(one));
+        added.for_each(|value| _ = head.note(name, value));
     }
 }
 

@@ -1,44 +1,85 @@
 //! Giving each merged memory a path of its own, and leaving no two active ones that say the same.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use git2::{Oid, Repository, Tree};
 
-use super::fates::Outcome;
+use super::changes::Outcome;
 use super::page::{Origin, Page, Renames};
 use crate::error::Result;
 use crate::format::{ARCHIVED_FROM, HeadEdit};
-use crate::paths;
 use crate::projects::set_apart;
+use crate::purge::Tombstones;
 use crate::sync::files::Edits;
+use crate::text::sha256;
+use crate::{identity, paths};
 
 /// Further than one computer corrects a memory between two syncs, and the end of a chain that goes round.
 const MAX_CORRECTIONS: usize = 100;
 
-/// The merged files.
-pub struct Shelf<'r> {
+pub struct MergedFiles<'r> {
     base: Option<Tree<'r>>,
     edits: Edits,
     pages: BTreeMap<String, Page>,
     disagreements: Vec<[Origin; 2]>,
 }
 
-impl<'r> Shelf<'r> {
-    /// Of two that ask for one path, the older gets it.
-    pub fn fill(repository: &'r Repository, base: Option<Oid>, outcome: Outcome) -> Result<Self> {
-        let mut shelf = Self {
+impl<'r> MergedFiles<'r> {
+    /// Where two memories claim one path, neither keeps it: on each computer, a chat may know
+    /// that path as another of them.
+    pub fn fill(
+        repository: &'r Repository,
+        base: Option<Oid>,
+        outcome: Outcome,
+        purged: &Tombstones,
+    ) -> Result<Self> {
+        let mut merged = Self {
             base: base.map(|id| repository.find_tree(id)).transpose()?,
             edits: outcome.edits,
             pages: BTreeMap::new(),
             disagreements: outcome.disagreements,
         };
         let mut pages = outcome.pages;
-        pages.sort_by_cached_key(|page| (page.memory.metas.created_at.clone(), page.id()));
-        let displaced = pages.into_iter().filter_map(|page| shelf.offer(page));
-        for page in Vec::from_iter(displaced) {
-            shelf.put_beside(page);
+        pages.sort_by_cached_key(|page| (page.memory.metas.created_at.clone(), page.blob()));
+        let displaced = pages.into_iter().filter_map(|page| merged.offer(page));
+        let mut displaced = Vec::from_iter(displaced);
+        let mut contested = merged.known_as_others(&displaced, &outcome.old_paths);
+        let new = merged
+            .pages
+            .values()
+            .filter(|page| !outcome.old_paths.contains(&page.path));
+        let after_a_purge = new.filter(|page| purged.had_another_at(&page.path, &page.traits.hash));
+        contested.extend(after_a_purge.map(|page| page.path.clone()));
+        contested.extend(displaced.iter().map(|page| page.path.clone()));
+        displaced.extend(
+            contested
+                .iter()
+                .filter_map(|path| merged.pages.remove(path)),
+        );
+        displaced
+            .into_iter()
+            .for_each(|page| merged.put_beside(page));
+        Ok(merged)
+    }
+
+    /// The paths that one side gave to a new memory, while the other side's memory has left them.
+    fn known_as_others(&self, displaced: &[Page], old_paths: &HashSet<String>) -> BTreeSet<String> {
+        let mut found = BTreeSet::new();
+        for page in self.pages.values().chain(displaced) {
+            let is_on_a_side_with = |other: &Page| {
+                let mut sides = page.origins.iter().map(|(side, _)| side);
+                sides.any(|side| other.origins.iter().any(|origin| origin.0 == *side))
+            };
+            let is_strangers = |path: &&str| {
+                self.pages.get(*path).is_some_and(|there| {
+                    there.traits.hash != page.traits.hash && !is_on_a_side_with(there)
+                })
+            };
+            let earlier = identity::earlier_paths(&page.path, &page.memory);
+            let taken = earlier.filter(|path| !old_paths.contains(*path));
+            found.extend(taken.filter(is_strangers).map(String::from));
         }
-        Ok(shelf)
+        found
     }
 
     pub fn renames(&self) -> Renames {
@@ -79,7 +120,7 @@ impl<'r> Shelf<'r> {
         match self.pages.get_mut(&page.path) {
             None => _ = self.pages.insert(page.path.clone(), page),
             Some(there)
-                if there.hash == page.hash
+                if there.traits.hash == page.traits.hash
                     && (is_same_task(there)
                         || !(there.memory.is_task() || page.memory.is_task())) =>
             {
@@ -90,12 +131,20 @@ impl<'r> Shelf<'r> {
         None
     }
 
-    /// Puts it under a name that ends in part of its content hash.
+    /// Puts it under a name that ends in part of its id.
     fn put_beside(&mut self, mut page: Page) {
         let wanted = page.path.clone();
         let (folder, stem) = paths::split(&wanted);
         let stem = &stem[..stem.floor_char_boundary(68)];
-        let stem = format!("{folder}/{stem}-{}", &page.hash[page.hash.len() - 8..]);
+        let stem = format!("{folder}/{stem}-{}", &sha256(&page.traits.id)[..8]);
+        page.edit(|head, path, memory| {
+            identity::keep(head, path, memory);
+            let home = identity::home(&wanted, memory);
+            match paths::is_archived(&wanted) {
+                true => _ = head.set_note(ARCHIVED_FROM, &format!("/{home}")),
+                false => identity::leave(head, memory, home, None),
+            }
+        });
         let mut number = 1;
         loop {
             page.path = match number {
@@ -136,12 +185,14 @@ impl<'r> Shelf<'r> {
                 self.archive(page, keeper, now);
                 continue;
             }
-            if hashes.contains(&page.hash)
+            if hashes.contains(&page.traits.hash)
                 && let Ok((apart, _)) = set_apart(&page.source, workspace.as_deref())
             {
-                page.rewrite(apart);
+                let mut head = HeadEdit::new(&apart);
+                identity::keep(&mut head, &page.traits.path, &page.memory);
+                page.rewrite(head.into_text());
             }
-            hashes.insert(page.hash.clone());
+            hashes.insert(page.traits.hash.clone());
             keepers.insert(key, path.clone());
             self.pages.insert(path, page);
         }

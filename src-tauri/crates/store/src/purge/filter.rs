@@ -11,7 +11,7 @@ use crate::format::{CORRECTION_REASON, HeadEdit, MAX_BYTES};
 use crate::{disk, paths};
 
 #[derive(Clone)]
-pub struct Censor<'a>(pub Vec<&'a Tombstone>);
+pub struct Filter<'a>(pub Vec<&'a Tombstone>);
 
 pub enum Verdict {
     Keep,
@@ -46,7 +46,7 @@ fn role(path: &str) -> Option<Role> {
     }
 }
 
-impl Censor<'_> {
+impl Filter<'_> {
     pub fn concerns(path: &str) -> bool {
         role(path).is_some()
     }
@@ -73,8 +73,15 @@ impl Censor<'_> {
         self.0.iter().any(|one| one.has(mark))
     }
 
+    /// Whether the purge that made a tombstone had this very version before it.
+    pub(super) fn knows(&self, version: &Version) -> bool {
+        let of = &version.traits;
+        let marks = [version.exact(), Mark::Place(of), Mark::Version(of)];
+        marks.into_iter().any(|mark| self.has(mark))
+    }
+
     pub(super) fn condemns(&self, version: &Version) -> bool {
-        version.marks().into_iter().any(|mark| self.has(mark))
+        self.has(Mark::Id(&version.traits.id)) || self.knows(version)
     }
 
     pub fn judge(&self, path: &str, bytes: &[u8]) -> Verdict {

@@ -1,14 +1,14 @@
 //! What each side made of each file, and what to keep of that. A memory is followed when it moves.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use git2::{Oid, Repository};
 
 use super::other_files;
 use super::page::{Origin, Page, Renames};
 use crate::error::Result;
-use crate::paths;
+use crate::identity;
 use crate::sync::files::{Edits, File, differences};
 
 #[derive(Default)]
@@ -18,6 +18,8 @@ pub struct Outcome {
     /// Each at the path that it asks for.
     pub pages: Vec<Page>,
     pub disagreements: Vec<[Origin; 2]>,
+    /// The paths that held a memory before either side changed it.
+    pub old_paths: HashSet<String>,
 }
 
 pub fn decide(
@@ -58,11 +60,12 @@ pub fn decide(
             .edits
             .extend(other_files::merge(repository, path, was, others)?);
     }
-    let mut fates = [0, 1].map(|side| follow(&old, &changes[side], &mut new[side]));
-    undo_opposite_choices(&old, &mut fates);
+    outcome.old_paths = old.iter().map(|page| page.path.clone()).collect();
+    let mut became = [0, 1].map(|side| follow(&old, &changes[side], &mut new[side]));
+    undo_opposite_choices(&old, &mut became);
     for (at, base) in old.iter().enumerate() {
         // A change outlives a removal on the other side.
-        let (mut page, still) = match [0, 1].map(|side| fates[side].remove(&at)) {
+        let (mut page, still) = match [0, 1].map(|side| became[side].remove(&at)) {
             [Some(one), Some(other)] => {
                 outcome.both_changed(base, one, other);
                 continue;
@@ -83,17 +86,17 @@ pub fn decide(
 }
 
 /// If each side archived one of two memories in favour of the other, neither is archived.
-fn undo_opposite_choices(old: &[Page], fates: &mut [HashMap<usize, Page>; 2]) {
+fn undo_opposite_choices(old: &[Page], became: &mut [HashMap<usize, Page>; 2]) {
     let places: HashMap<_, _> = old
         .iter()
         .enumerate()
         .map(|(at, page)| (&*page.path, at))
         .collect();
     let preferred = |side: usize, at: usize| {
-        let page = fates[side]
+        let page = became[side]
             .get(&at)
-            .filter(|page| page.hash == old[at].hash)?;
-        let is_kept_there = !fates[1 - side].get(&at).is_some_and(Page::is_archived);
+            .filter(|page| page.traits.hash == old[at].traits.hash)?;
+        let is_kept_there = !became[1 - side].get(&at).is_some_and(Page::is_archived);
         places
             .get(page.successor().filter(|_| is_kept_there)?)
             .copied()
@@ -106,43 +109,23 @@ fn undo_opposite_choices(old: &[Page], fates: &mut [HashMap<usize, Page>; 2]) {
     };
     for pair in Vec::from_iter((0..old.len()).filter_map(opposite)) {
         for (side, at) in pair.into_iter().enumerate() {
-            fates[side].insert(at, old[at].clone().on_side(side, &Renames::new()));
+            became[side].insert(at, old[at].clone().on_side(side, &Renames::new()));
         }
     }
 }
 
 /// Takes from `new` what became of each old memory that this side changed, by its place in `old`.
 fn follow(old: &[Page], changes: &Edits, new: &mut BTreeMap<String, Page>) -> HashMap<usize, Page> {
-    // The surest likeness first. No edit changes when a memory was created.
-    let likenesses: [fn(&Page) -> [&str; 3]; 7] = [
-        |one| [&one.path, &one.hash, ""],
-        |one| [one.home(), &one.hash, ""],
-        |one| ["", &one.hash, &one.memory.title],
-        |one| [&one.path, "", ""],
-        |one| [one.home(), "", ""],
-        |one| [paths::split(one.home()).1, "", ""],
-        |one| ["", "", &one.memory.title],
-    ];
-    let mut fates = HashMap::new();
-    for likeness in likenesses {
-        let key = |page: &Page| {
-            format!(
-                "{}\0{}",
-                page.memory.metas.created_at,
-                likeness(page).join("\0")
-            )
-        };
-        let mut alike: HashMap<_, Vec<_>> = HashMap::new();
-        new.values()
-            .for_each(|page| alike.entry(key(page)).or_default().push(page.path.clone()));
-        for (at, page) in old.iter().enumerate() {
-            if changes.contains_key(&page.path) && !fates.contains_key(&at) {
-                let path = alike.get_mut(&key(page)).and_then(Vec::pop);
-                fates.extend(path.and_then(|path| Some((at, new.remove(&path)?))));
-            }
-        }
-    }
-    fates
+    let changed = (0..old.len()).filter(|at| changes.contains_key(&old[*at].path));
+    let changed = Vec::from_iter(changed);
+    let gone = Vec::from_iter(changed.iter().map(|at| &old[*at].traits));
+    let come = Vec::from_iter(new.values().map(|page| &page.traits));
+    let pairs = identity::follow(&gone, &come).into_iter();
+    let pairs = Vec::from_iter(pairs.map(|(old, new)| (changed[old], come[new].path.clone())));
+    let taken = pairs.into_iter();
+    taken
+        .filter_map(|(at, path)| Some((at, new.remove(&path)?)))
+        .collect()
 }
 
 impl Outcome {
@@ -157,17 +140,17 @@ impl Outcome {
                 page.bare_hash() == base.bare_hash(),
                 !is_reworded(page),
                 stays,
-                page.hash == base.hash,
+                page.traits.hash == base.traits.hash,
             );
             (
                 is_as_before,
                 metas.superseded_by.is_none(),
                 archived,
                 Reverse(metas.updated_at.clone()),
-                page.id(),
+                page.blob(),
             )
         });
-        let [mut first, second] = both;
+        let [mut first, mut second] = both;
         // What a side now says: the memory, or the one that it put in its place.
         let says = |page: &Page| {
             let (side, path) = page.origins.first()?;
@@ -188,6 +171,13 @@ impl Outcome {
                 .extend(says(&first).zip(says(&second)).map(<[Origin; 2]>::from));
         }
         if keeps_both {
+            // A merge on one side may have given that edit an id of its own already.
+            let is_forked = second.traits.states_id && second.traits.id != first.traits.id;
+            match is_forked && first.traits.id == base.traits.id && base.traits.states_id {
+                true => first.edit(identity::fork),
+                false if is_forked => {}
+                false => second.edit(identity::fork),
+            }
             self.pages.extend([first, second]);
             return;
         }
