@@ -47,7 +47,7 @@ for (const name of fs.readdirSync(FOLDER)) {
       const newer = home.read(file).replace(/"format": \d+/, '"format": 99');
       home.write(file, newer);
       delete home.env.MEMHTML_ROOT;
-      assert.match(home.refused("integrations", "install", "gemini").error, /format 99/);
+      assert.match(home.refused("integrations", "install", "gemini").error, /format version 99/);
       assert.equal(home.read(file), newer);
     });
   }

@@ -205,7 +205,7 @@ test("a damaged receipt blocks until forced, and a newer one for ever", () => {
   assert.equal(home.row("claude").state, "installed");
 
   home.editJson(receipt, (value) => (value.format = 99));
-  assert.match(home.refusedUntouched("install", "claude", "--force").error, /format 99/);
+  assert.match(home.refusedUntouched("install", "claude", "--force").error, /format version 99/);
   assert.equal(home.json(receipt).format, 99);
 });
 

@@ -30,7 +30,7 @@ impl Store {
         if !Self::exists(root) {
             let message = format!("There is no memory store at {}.", root.display());
             return Err(Error::new(ErrorKind::NoStore, message)
-                .hint("Create one with `memhtml init`, or name another with --repo."));
+                .terminal_hint("Create one with `memhtml init`, or name another with --repo."));
         }
         Ok(Self::at(root))
     }

@@ -1,6 +1,6 @@
 //! Small operations on text.
 
-use sha2::{Digest, Sha256};
+pub use memhtml_base::digest::sha256;
 
 /// Every run of white space or control characters as one space, with none at the ends.
 pub fn one_line(text: &str) -> String {
@@ -19,15 +19,6 @@ pub fn cut(text: &str, limit: usize) -> String {
     text.chars()
         .take(limit.saturating_sub(1))
         .chain(['…'])
-        .collect()
-}
-
-pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    let digits = Sha256::digest(bytes)
-        .into_iter()
-        .flat_map(|byte| [byte >> 4, byte & 15]);
-    digits
-        .filter_map(|digit| char::from_digit(digit.into(), 16))
         .collect()
 }
 

@@ -123,3 +123,45 @@ fn remove(env: &Environment, Leftover { kind, paths, .. }: &Leftover) -> Result<
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use memhtml_install::{Choices, Target};
+    use serde_json::json;
+
+    use super::*;
+    use crate::jobs::Job;
+    use crate::library::drafts;
+    use crate::testing::Home;
+
+    #[test]
+    fn each_file_that_we_keep_is_listed_and_none_with_the_users_words_outlasts_leaving() {
+        let home = Home::new();
+        let env = &home.env;
+        home.write(".cursor/mcp.json", "{}");
+        home.connect("cursor", None, Choices::new(home.at("memhtml")));
+        let typed =
+            json!({ "title": "", "text": "Unsaved", "kind": "semantic", "applies": "every-chat" });
+        drafts::keep(env, "", serde_json::from_value(typed).unwrap()).unwrap();
+        assert!(Job::Pack.run(env, &home.at("absent")).is_err());
+        for path in disk::listing(&env.state_folder()).unwrap() {
+            let is_lock = path.extension().is_some_and(|ending| ending == "lock");
+            let is_listed = OwnFile::ALL.iter().any(|file| file.path(env) == path);
+            assert!(is_listed || is_lock, "{}", path.display());
+        }
+
+        let leave = Request {
+            target: Target::new("cursor", None),
+            choices: None,
+            consent: Consent::default(),
+        };
+        memhtml_install::run(env, &[leave], &memories::create).unwrap();
+        let offered = leftovers(env, &[]);
+        assert!(offered.iter().any(|one| one.kind == LeftoverKind::Drafts));
+        remove_leftovers(env, &[]).unwrap();
+        let left: Vec<_> = OwnFile::quoting_memories()
+            .filter(|file| file.path(env).exists())
+            .collect();
+        assert_eq!(left, []);
+    }
+}
