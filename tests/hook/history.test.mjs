@@ -48,7 +48,7 @@ test("an install adds no saving hook while history is off, unless it asks for ca
   home.ok("integrations", "install", "claude");
   assert.deepEqual(events(home), ["SessionStart", "UserPromptSubmit"]);
   assert.equal(home.ok("integrations", "list").rows[0].outdated, false);
-  assert.equal(home.ok("settings", "--history", "on").history, false, "nothing saves yet");
+  assert.equal(home.ok("settings", "--history", "on").history, true, "its own files are read");
 
   home.ok("settings", "--history", "off");
   home.ok("integrations", "install", "claude", "--capture");

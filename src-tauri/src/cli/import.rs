@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use memhtml_app::import::{Applied, ImportPlan, MAX_FILE_BYTES, Plan, SOURCES, Source, Wanted};
+use memhtml_app::{history, memories};
 use memhtml_base::ErrorKind;
 use serde_json::{Value, json};
 
@@ -45,7 +46,26 @@ impl ImportCommand {
             false => plan.apply(&context.env, &plan.usual_choice(), &watch)?,
         };
         let shown = &plan.shown;
-        let (data, text) = (self.data(shown, &applied), self.text(shown, &applied));
+        let (mut data, mut text) = (self.data(shown, &applied), self.text(shown, &applied));
+        if shown.has_chats && self.dry_run {
+            text += "\nIt holds chats, which would be added to chat history.";
+        } else if shown.has_chats {
+            let store = memories::open_or_create(&context.env, &context.store)?;
+            match history::import_exports(&context.env, &store, plan.chat_exports(), &watch) {
+                Ok(report) => {
+                    data["chats"] = report.sessions_written.into();
+                    text += &format!("\nAdded {} chats to history.", report.sessions_written);
+                }
+                Err(error) if shown.facts.is_empty() && shown.known == 0 => {
+                    return Err(error.into());
+                }
+                Err(error) => {
+                    text += &format!("\nIts chats were left out: {}", error.message);
+                    data["warnings"] =
+                        json!([format!("Its chats were left out: {}", error.message)]);
+                }
+            }
+        }
         // Among sources that were only looked for, one that cannot be read is no failure.
         let got_nothing = shown.facts.is_empty() && shown.known == 0;
         match shown

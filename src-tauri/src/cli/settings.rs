@@ -21,7 +21,7 @@ pub struct SettingsCommand {
     /// Put damaged settings back as they were last saved, after a backup
     #[arg(long)]
     mend: bool,
-    /// Off, no chat is saved, whatever is installed. On, the hooks that save do so again
+    /// Off, no chat is saved, whatever is installed. On, every tool's chats are read, and parts of one vendor's may be shown to another's model
     #[arg(long, value_parser = ["on", "off"])]
     history: Option<String>,
 }
@@ -37,8 +37,17 @@ impl SettingsCommand {
         if let Some(folder) = &self.forget {
             settings::forget_folder(env, &paths::real(&env.absolute(folder)))?;
         }
-        if let Some(switch) = &self.history {
-            history::switch(env, switch == "on")?;
+        match self.history.as_deref() {
+            Some("on") => {
+                history::accept(env)?;
+                eprintln!(
+                    "{} earlier chats were found. They are read when the next chat starts, or by `memhtml trace index`. \
+                     Parts of a chat with one vendor's model may be shown to another's, in the same project.",
+                    history::earlier_chats(env)?.count
+                );
+            }
+            Some(_) => history::switch(env, false)?,
+            None => {}
         }
         let settings = Settings::load(env)?;
         let saved = history::saved_tools(&settings, &memhtml_install::connections(env));
@@ -49,7 +58,7 @@ impl SettingsCommand {
             "paused": settings.paused,
             "pausedProjects": settings.paused_projects,
             "recallModes": settings.privacy.recall_modes,
-            "history": !saved.is_empty(),
+            "history": !saved.is_empty() || history::is_shared(&settings),
         });
         Ok(Reply::new("settings.report", data))
     }

@@ -10,6 +10,7 @@ mod bindings;
 mod commands;
 mod frame;
 mod health;
+mod history;
 mod home;
 mod import;
 mod import_state;

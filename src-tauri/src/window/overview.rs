@@ -27,6 +27,8 @@ pub struct Overview {
     projects: Vec<PlaceOverview>,
     /// The names of the tools whose chats are being saved.
     saved_tools: Vec<String>,
+    /// Every tool's chats are read, and may be shown to another tool.
+    shares_history: bool,
     calls: Calls,
     recovery: Option<Recovery>,
     /// Faults in our own files.
@@ -93,6 +95,7 @@ pub fn read(state: &WindowState) -> Overview {
     Overview {
         version: VERSION,
         home: env.home.clone(),
+        shares_history: history::is_shared(&settings),
         store_exists: memhtml_base::paths::is_store(&store),
         defaults: history::with_history(Choices::new(&store), !saved_tools.is_empty()),
         store,

@@ -20,4 +20,8 @@ projects: Array<PlannedProject>,
 /**
  * How many are in the store, or were once.
  */
-known: number, unread: Array<UnreadFile>, };
+known: number, unread: Array<UnreadFile>, 
+/**
+ * Among the chosen files is an export of chats.
+ */
+hasChats: boolean, };

@@ -14,7 +14,11 @@ defaults: Choices, tools: Array<Tool>, everywhere: PlaceOverview, projects: Arra
 /**
  * The names of the tools whose chats are being saved.
  */
-savedTools: Array<string>, calls: Calls, recovery: Recovery | null, 
+savedTools: Array<string>, 
+/**
+ * Every tool's chats are read, and may be shown to another tool.
+ */
+sharesHistory: boolean, calls: Calls, recovery: Recovery | null, 
 /**
  * Faults in our own files.
  */

@@ -13,6 +13,7 @@ function run(minute: number, changes: Partial<Run> = {}): Run {
     sentence: "",
   };
   return {
+    told: [],
     ...nothing,
     at,
     host: "one",

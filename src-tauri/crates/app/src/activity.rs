@@ -1,4 +1,4 @@
-//! The log of hook runs: private, bounded, and with no text from any prompt.
+//! The log of hook runs, look-ups and saves: private, bounded, and with no text from any prompt.
 
 use std::path::{Path, PathBuf};
 
@@ -20,7 +20,7 @@ pub struct Activity {
     /// tool names no chat, and in older lines.
     #[serde(default)]
     pub chat: Option<String>,
-    pub event: HookEvent,
+    pub event: Moment,
     /// RFC 3339.
     pub at: String,
     pub duration_ms: f64,
@@ -28,8 +28,46 @@ pub struct Activity {
     pub project: Option<PathBuf>,
     pub outcome: HookOutcome,
     pub memories: Vec<GivenMemory>,
+    #[serde(default)]
+    pub told: Vec<Told>,
     /// The cause of a failure.
     pub detail: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(untagged)]
+pub enum Moment {
+    Hook(HookEvent),
+    Call(ToolCall),
+}
+
+/// What a model did with our tools.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum ToolCall {
+    LookUp,
+    Save,
+}
+
+impl Moment {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Hook(event) => event.name(),
+            Self::Call(ToolCall::LookUp) => "look-up",
+            Self::Call(ToolCall::Save) => "save",
+        }
+    }
+}
+
+/// What a chat was told besides memories, or why it was not.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Told {
+    ToSave,
+    Handover,
+    RecentChat,
+    PastTurn,
+    HistoryUnread,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
@@ -57,6 +95,7 @@ pub enum HookOutcome {
     Saved,
     NothingToSave,
     HistoryOff,
+    Written,
 }
 
 impl HookOutcome {
@@ -78,6 +117,7 @@ impl HookOutcome {
             Self::Failed => "Something went wrong, so the chat went on without it.",
             Self::Saved => "The chat was saved to history.",
             Self::HistoryOff => "Chat history is off, so nothing was saved.",
+            Self::Written => "The tool saved or changed a memory.",
             Self::NothingToSave => "There was nothing new to save.",
         }
     }

@@ -56,6 +56,17 @@ pub fn from_value(value: &Value) -> Option<Timestamp> {
     }
 }
 
+/// As a transcript gives it, with the fraction that tells it from the start of a pause.
+pub fn exact(value: &Value) -> Option<Timestamp> {
+    let written = value.as_str().and_then(|text| text.parse().ok());
+    let milliseconds = value
+        .as_i64()
+        .filter(|number| *number as f64 >= FIRST_MILLISECONDS);
+    written
+        .or_else(|| Timestamp::from_millisecond(milliseconds?).ok())
+        .or_else(|| from_value(value))
+}
+
 /// When something expires. A day without a time lasts to its end.
 pub fn end(value: &Value) -> Option<Timestamp> {
     let is_day = value.as_str().is_some_and(|text| !text.contains(':'));

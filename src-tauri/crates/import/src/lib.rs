@@ -3,6 +3,7 @@
 //! `sources` says where each tool keeps its notes, `formats` what a chosen file or a paste holds,
 //! and `markdown` how a note falls into facts.
 
+pub mod chats;
 mod computer;
 mod dates;
 mod fact;

@@ -308,7 +308,7 @@ pub(crate) fn check_size(bytes: u64) -> io::Result<()> {
 
 pub(crate) fn decode(bytes: &[u8]) -> io::Result<String> {
     check_size(bytes.len() as u64)?;
-    let text = encoding_rs::UTF_8.decode(bytes).0.replace('\0', "\u{fffd}");
+    let text = memhtml_base::text::decode_lossy(bytes).replace('\0', "\u{fffd}");
     match text.matches(DAMAGE).count() * 5 > text.chars().count() {
         true => Err(io::Error::other(
             "it is not text in the encoding UTF-8, so save it as UTF-8",

@@ -12,7 +12,7 @@ mod transaction;
 
 pub use computer::disk::Disk;
 pub use computer::earlier_state::adopt_earlier_state;
-pub use computer::privacy::{Privacy, Unsaved, UnsavedBecause};
+pub use computer::privacy::{HistoryOffer, Privacy, Unsaved, UnsavedBecause};
 pub use computer::problem::{Problem, ProblemKind};
 pub use computer::program::find_program;
 pub use computer::project::project_root;

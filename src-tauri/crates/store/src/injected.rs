@@ -5,12 +5,20 @@ use std::borrow::Cow;
 pub const OPEN: &str = "[memhtml] Saved memories";
 pub const CLOSE: &str = "[/memhtml]";
 
+const MARK: &str = "[memhtml] ";
+
+/// `text` between our markers, which nothing in it can end early.
+pub fn marked(text: &str) -> String {
+    let gap = if text.ends_with('\n') { "" } else { " " };
+    format!("{MARK}{}{gap}{CLOSE}", text.replace("memhtml]", "memhtml)"))
+}
+
 /// Some hosts hand an earlier injection back as part of the next prompt. This removes it, along
 /// with a pair of tags that held nothing else.
 pub fn strip_injected(prompt: &str) -> Cow<'_, str> {
     let mut kept = String::new();
     let mut rest = prompt;
-    while let Some((before, from)) = rest.split_once(OPEN)
+    while let Some((before, from)) = rest.split_once(MARK)
         && let Some((_, after)) = from.split_once(CLOSE)
     {
         kept.push_str(before);

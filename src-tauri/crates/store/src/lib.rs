@@ -36,8 +36,7 @@ mod usage;
 mod vectors;
 
 pub use chats::{
-    LineParser, Said, Session, SessionLink, SessionQuery, SkipLine, TraceReport, TranscriptLine,
-    Turn, claude_line, redact,
+    Excerpt, PastChat, PastTurn, Prompt, Said, Session, SessionLink, SessionQuery, Turn, redact,
 };
 pub use error::{Error, ErrorKind, Result};
 pub use format::{
@@ -45,7 +44,7 @@ pub use format::{
 };
 pub use git::{Obstruction, Remedy, after_each_commit};
 pub use index::{IndexReport, Scope, Skipped};
-pub use injected::strip_injected;
+pub use injected::{marked, strip_injected};
 pub use meaning::{Embed, Meaning, Sense};
 pub use ops::change::archive::{Archived, TaskUpdated};
 pub use ops::change::correct::{Corrected, Correction};

@@ -2,12 +2,12 @@
 #![cfg(test)]
 
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 
 use jiff::Timestamp;
-use memhtml_store::{HookOptions, Session, SessionQuery, Silence, Store, TraceReport, Turn};
-use serde_json::{Value, json};
+use memhtml_store::{
+    Excerpt, HookOptions, Prompt, Said, Session, SessionQuery, Silence, Store, Turn,
+};
 use tempfile::TempDir;
 
 const START: i64 = 1_800_000_000;
@@ -18,7 +18,7 @@ fn days_later<const DAYS: i64>() -> Timestamp {
 }
 
 struct Fixture {
-    folder: TempDir,
+    _folder: TempDir,
     store: Store,
 }
 
@@ -27,9 +27,11 @@ impl Fixture {
         let folder = tempfile::tempdir().unwrap();
         let root = folder.path().join("store");
         Store::init(&root).unwrap();
-        fs::create_dir_all(folder.path().join("projects/-src-app")).unwrap();
         let store = Store::open(&root).unwrap().with_clock(days_later::<0>);
-        Self { folder, store }
+        Self {
+            _folder: folder,
+            store,
+        }
     }
 
     fn capture(&self, host: &str, session: &str, prompt: Option<&str>, answer: Option<&str>) {
@@ -43,24 +45,16 @@ impl Fixture {
         self.store.capture_turn(&turn).unwrap();
     }
 
-    fn append(&self, session: &str, text: &str) {
-        let file = self
-            .folder
-            .path()
-            .join(format!("projects/-src-app/{session}.jsonl"));
-        let mut file = fs::File::options()
-            .create(true)
-            .append(true)
-            .open(file)
-            .unwrap();
-        file.write_all(text.as_bytes()).unwrap();
-    }
-
-    fn index(&self) -> TraceReport {
-        let skip = |cwd: &Path| cwd.ends_with("paused");
-        self.store
-            .index_transcripts(self.folder.path(), None, &skip)
-            .unwrap()
+    fn read(&self, session: &str, lines: &[Said]) -> u64 {
+        let excerpt = Excerpt {
+            source: session.into(),
+            carries_on: true,
+            tool: "reader".into(),
+            session_id: session.into(),
+            lines: lines.into(),
+            ..Excerpt::default()
+        };
+        self.store.add_excerpt(excerpt).unwrap()
     }
 
     fn search(&self, text: &str) -> Vec<Session> {
@@ -84,46 +78,35 @@ impl Fixture {
     }
 }
 
-fn line(kind: &str, content: impl Into<Value>) -> String {
-    let message = json!({ "content": content.into() });
-    let at = days_later::<0>().to_string();
-    format!(
-        "{}\n",
-        json!({ "type": kind, "cwd": "/src/app", "timestamp": at, "message": message })
-    )
+fn asks(text: &str) -> Said {
+    Said::Prompt(Prompt {
+        text: text.into(),
+        id: text.len().to_string(),
+        at: Some(days_later::<0>()),
+        cwd: Some("/src/app".into()),
+        is_aside: false,
+    })
+}
+
+fn answers(text: &str) -> Said {
+    Said::Answer(text.into())
 }
 
 #[test]
-fn a_transcript_is_read_from_where_the_last_run_stopped() {
+fn an_excerpt_carries_on_from_the_one_before() {
     let history = Fixture::new();
-    history.append(
-        "s",
-        &line("user", format!("why do herons nest with {SECRET}?")),
-    );
-    history.append(
-        "s",
-        &line(
-            "user",
-            json!([{ "type": "tool_result", "content": "wombat" }]),
-        ),
-    );
-    let answer = line(
-        "assistant",
-        json!([{ "type": "text", "text": "Because of reeds." }]),
-    );
-    history.append("s", &format!("not json\n{}", &answer[..20]));
-    assert_eq!(history.index().prompts_written, 1);
-
-    let title = json!({ "type": "ai-title", "aiTitle": "Marsh birds" });
-    let rest = format!("{}{}{title}\n", &answer[20..], line("user", "and otters?"));
-    history.append("s", &rest);
-    let report = history.index();
     assert_eq!(
-        (report.tailed, report.bytes_read),
-        (1, 20 + rest.len() as u64)
+        history.read("s", &[asks(&format!("why do herons nest with {SECRET}?"))]),
+        1
     );
-    assert_eq!(history.index().skipped, 1);
-
+    let rest = [
+        answers("Because of reeds."),
+        asks("and otters?"),
+        Said::Title("Marsh birds".into()),
+        Said::Withheld,
+        answers("Wombats."),
+    ];
+    history.read("s", &rest);
     for word in ["heron", "reeds", "otter", "marsh"] {
         let found = history.search(word);
         assert_eq!((found.len(), found[0].prompt_count), (1, 2), "{word}");
@@ -134,14 +117,21 @@ fn a_transcript_is_read_from_where_the_last_run_stopped() {
 }
 
 #[test]
-fn a_skipped_folder_is_not_indexed() {
+fn a_long_answer_keeps_its_end_and_a_deleted_chat_stays_deleted() {
     let history = Fixture::new();
-    history.append(
-        "s",
-        &(line("user", "herons") + &line("assistant", "reeds")).replace("/src/app", "/src/paused"),
+    let lines = [
+        asks("herons?"),
+        answers(&format!("Reeds. {}Next: ibis.", "And so on. ".repeat(2000))),
+    ];
+    history.read("s", &lines);
+    let kept = &history.store.saved_chats(9).unwrap()[0].turns[0].answer;
+    assert!(
+        kept.starts_with("Reeds.") && kept.ends_with("Next: ibis.") && kept.len() < 1100,
+        "{kept}"
     );
-    history.index();
-    assert!(history.search("").is_empty());
+    assert!(history.store.delete_chat("s").unwrap());
+    assert_eq!(history.read("s", &lines), 0);
+    assert!(!history.holds("heron"));
 }
 
 #[test]
@@ -152,11 +142,7 @@ fn one_turn_is_stored_once_however_it_is_reported() {
     history.capture("inner", "s", None, Some("Reeds."));
     history.capture("inner", "s", None, Some("Reeds."));
     history.capture("outer", "o", Some("why herons?"), Some("Reeds."));
-    history.append(
-        "s",
-        &(line("user", "[today] why herons?") + &line("assistant", "Reeds.")),
-    );
-    history.index();
+    history.read("s", &[asks("[today] why herons?"), answers("Reeds.")]);
     let found = history.search("herons reeds");
     assert_eq!((found.len(), found[0].prompt_count), (1, 1));
 
@@ -220,9 +206,8 @@ fn old_turns_expire_and_cleared_ones_do_not_return() {
     assert_eq!(history.search("").len(), 1);
     assert!(!history.holds("quokka"));
 
-    history.append("unread", &line("user", "numbat"));
     assert_eq!(history.store.clear_history().unwrap(), 1);
-    history.index();
+    history.read("unread", &[asks("numbat")]);
     assert!(history.search("").is_empty());
     assert!(!history.holds("wombat"));
 }

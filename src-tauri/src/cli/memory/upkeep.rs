@@ -45,7 +45,11 @@ pub enum TraceCommand {
         limit: Option<usize>,
     },
     /// Delete all session history; memories stay
-    Clear,
+    Clear {
+        /// Only this chat, by its `sessionId`
+        #[arg(long, value_name = "ID")]
+        chat: Option<String>,
+    },
 }
 
 impl IndexCommand {
@@ -80,7 +84,13 @@ impl IndexCommand {
 impl TraceCommand {
     pub fn run(self, store: &Store, env: &Environment) -> Result<Reply, Failure> {
         Ok(match self {
-            Self::Index => Reply::new("trace.report", history::index(env, store)?),
+            Self::Index => {
+                let meter = crate::cli::meter::Meter::new();
+                Reply::new(
+                    "trace.report",
+                    history::index(env, store, &|progress| meter.show(progress))?,
+                )
+            }
             Self::Search {
                 query,
                 cwd,
@@ -98,8 +108,17 @@ impl TraceCommand {
                     json!({ "sessions": sessions, "degraded": false }),
                 )
             }
-            Self::Clear => {
-                let sessions = store.clear_history()?;
+            Self::Clear { chat } => {
+                let sessions = match chat {
+                    Some(id) if store.delete_chat(&id)? => 1,
+                    Some(id) => {
+                        return Err(Failure::new(
+                            memhtml_base::ErrorKind::NotFound,
+                            format!("History has no chat {id}."),
+                        ));
+                    }
+                    None => store.clear_history()?,
+                };
                 Reply::new("trace.cleared", json!({ "sessions": sessions }))
                     .with_text(format!("Cleared the history of {sessions} chats."))
             }

@@ -9,6 +9,7 @@
   import { poll } from "../../state/poll.svelte";
   import { projects } from "../../state/projects.svelte";
   import ChatEntry from "./ChatEntry.svelte";
+  import SavedChats from "./SavedChats.svelte";
 
   const BATCH = 30;
 
@@ -38,7 +39,7 @@
 
 <Page
   title="Activity"
-  subtitle="What each chat was given. This log never holds what you typed."
+  subtitle="What each chat was given, looked up and saved."
   busy={!runs && !app.failure}
 >
   {#snippet corner()}
@@ -68,8 +69,12 @@
       <Empty
         icon="activity"
         title="Nothing yet"
-        text="Start a new chat in a connected tool, and you will see here which memories it was given. What a tool looks up by itself is not listed."
+        text="Start a new chat in a connected tool, and you will see here which memories it was given, looked up and saved."
       />
     </div>
   {/if}
+  <SavedChats
+    {now}
+    projectAt={(folder) => named.find(({ folders }) => folders.includes(folder))?.label}
+  />
 </Page>

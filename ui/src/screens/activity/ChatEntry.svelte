@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { type Chat, memoriesOf, RUN_TONES, tellingRun } from "../../logic/chats";
-  import { ago, count } from "../../logic/words";
+  import { type Chat, memoriesOf, RUN_TONES, summaryOf, tellingRun, TOLD } from "../../logic/chats";
+  import { ago } from "../../logic/words";
   import Monogram from "../../parts/Monogram.svelte";
   import StateLabel from "../../parts/StateLabel.svelte";
   import { app } from "../../state/app.svelte";
@@ -20,6 +20,7 @@
   const { at, root } = $derived(chat.runs[0]);
   const memories = $derived(memoriesOf(chat));
   const telling = $derived(tellingRun(chat));
+  const told = $derived([...new Set(chat.runs.flatMap((run) => run.told))]);
   const tone = $derived(RUN_TONES[telling.outcome]);
   const place = $derived(project ? `in ${project}` : "outside any project");
 </script>
@@ -30,7 +31,7 @@
     <h2 title={root && app.shorten(root)}>{tool} <span class="muted">{place}</span></h2>
     <p class="caption">
       <time datetime={at} title={new Date(at).toLocaleString()}>{ago(at, now)}</time>
-      {#if memories.length > 0}· Recalled {count(memories.length, "memory", "memories")}{/if}
+      {summaryOf(chat)}
     </p>
   </div>
   <div class="what stack">
@@ -40,9 +41,10 @@
       {#if memories.length > 0}
         <MemoryLinks memories={memories.slice(0, SHOWN)} more={memories.length - SHOWN} />
       {/if}
+      {#each told as one (one)}<p class="caption">{TOLD[one]}</p>{/each}
       {#if tone === "warn" || tone === "bad"}
         <StateLabel label={telling.sentence} {tone} />
-      {:else if memories.length === 0}
+      {:else if memories.length + told.length === 0}
         <p class="caption">{telling.sentence}</p>
       {/if}
     {/if}

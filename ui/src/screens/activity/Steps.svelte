@@ -1,22 +1,26 @@
 <!-- Each moment of one chat, from its start: what it was given then, or why nothing. -->
 <script lang="ts">
-  import type { HookEvent, Run } from "../../bindings";
+  import type { Run } from "../../bindings";
+  import { TOLD } from "../../logic/chats";
   import { duration } from "../../logic/words";
   import { app } from "../../state/app.svelte";
   import MemoryLinks from "./MemoryLinks.svelte";
 
-  const EVENTS: Record<HookEvent, string> = {
+  const EVENTS: Record<Run["event"], string> = {
     "session-start": "Chat start",
     "user-prompt-submit": "Prompt",
     stop: "After an answer",
     "pre-compact": "Chat shortened",
     "session-end": "Chat end",
+    "look-up": "Looked up",
+    save: "Saved",
   };
 
   let { runs }: { runs: Run[] } = $props();
 
   function reason({ event, memories, sentence }: Run): string {
-    if (memories.length === 0) return sentence;
+    if (memories.length === 0 || event === "save") return sentence;
+    if (event === "look-up") return "The tool found:";
     return event === "session-start" ? "Given to start the chat:" : "These fitted the prompt:";
   }
 </script>
@@ -32,6 +36,7 @@
         </span>
       </p>
       <p class="muted">{reason(run)} {app.shorten(run.detail ?? "")}</p>
+      {#each run.told as told (told)}<p class="muted">{TOLD[told]}</p>{/each}
       {#if run.memories.length > 0}<MemoryLinks memories={run.memories} />{/if}
     </li>
   {/each}

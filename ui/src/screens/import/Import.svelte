@@ -4,6 +4,9 @@
   import Notice from "../../parts/Notice.svelte";
   import Page from "../../parts/Page.svelte";
   import { app } from "../../state/app.svelte";
+  import { history } from "../activity/history.svelte";
+  import HistoryTerms from "../activity/HistoryTerms.svelte";
+  import Reading from "../activity/Reading.svelte";
   import { importer } from "./importer.svelte";
   import Outcome from "./Outcome.svelte";
   import Progress from "./Progress.svelte";
@@ -14,6 +17,8 @@
   const MAX_UNREAD = 20;
 
   let query = $state("");
+  /** The plan whose chats are in history. */
+  let chatsAdded = $state<number>();
   const list = $derived(importer.list);
   const busy = $derived(importer.progress !== null);
   const facts = $derived(list?.plan.facts ?? []);
@@ -24,6 +29,11 @@
   const status = $derived(
     facts.length > 0 && known > 0 ? `${count(known, "more was", "more were")} known already.` : "",
   );
+
+  async function addChats(): Promise<void> {
+    const plan = list?.number;
+    if (plan !== undefined && (await history.accept(plan))) chatsAdded = plan;
+  }
 
   const lookAgain = () => importer.plan({ from: "found" });
 
@@ -46,6 +56,24 @@
     <Progress progress={importer.progress} />
   {:else}
     {#if importer.outcome}<Outcome undone={lookAgain} />{/if}
+    {#if history.task.progress}
+      <Reading />
+    {:else if list?.plan.hasChats && chatsAdded === list.number}
+      <Notice tone="good" title="Its chats are in your history">
+        <p>Your tools can search them, and Activity lists them.</p>
+      </Notice>
+    {:else if list?.plan.hasChats}
+      <Notice tone="info" title="This export holds your chats">
+        <p>They go to chat history, where your tools can search them.</p>
+        {#if !app.overview?.sharesHistory}
+          <p>This switches chat history on.</p>
+          <HistoryTerms />
+        {/if}
+        {#snippet actions()}
+          <button class="primary" onclick={addChats}>Add them to history</button>
+        {/snippet}
+      </Notice>
+    {/if}
     {#if unread.length > 0}
       <Notice tone="warn" title="Some of it could not be read">
         {#each unread.slice(0, MAX_UNREAD) as { message }, at (at)}<p>{message}</p>{/each}
@@ -63,7 +91,7 @@
           <SourceFacts {list} {source} query={facts.length > 10 ? query : ""} />
         {/each}
       {/key}
-    {:else if list && (known > 0 || unread.length === 0)}
+    {:else if list && (known > 0 || (unread.length === 0 && !list.plan.hasChats))}
       <Notice tone="info" title={known > 0 ? "Nothing new" : "Nothing was found"}>
         <p>
           {known > 0

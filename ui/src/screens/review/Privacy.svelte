@@ -3,13 +3,14 @@
   import type { Reviewed } from "../../bindings";
   import { listed } from "../../logic/words";
   import Icon from "../../parts/Icon.svelte";
+  import HistoryTerms from "../activity/HistoryTerms.svelte";
 
   let { reviewed }: { reviewed: Reviewed } = $props();
   const { review, savedTools, setsHistory } = $derived(reviewed);
   const connects = $derived(review.tools.some(({ action }) => action === "connect"));
 </script>
 
-{#if connects || savedTools.length > 0}
+{#if connects || savedTools.length > 0 || setsHistory}
   <section class="card padded" aria-label="Privacy">
     <Icon name="lock" size={20} />
     <div class="grow stack">
@@ -22,14 +23,13 @@
       {#if savedTools.length > 0}
         <p>
           <strong>Your chats in {listed(savedTools)} will be saved</strong>
-          on this computer, where your tools can search them: each prompt and the start of its answer,
-          less anything that looks like a password or key.
-          {#if setsHistory}Where a tool keeps transcripts that memhtml can read, earlier chats are
-            included.{/if}
+          on this computer, where your tools can search them: each prompt, and the start and end of its
+          answer.
         </p>
       {:else if setsHistory === false}
         <p><strong>No chat is saved.</strong> You can switch chat history on in Settings.</p>
       {/if}
+      {#if setsHistory}<HistoryTerms />{/if}
     </div>
   </section>
 {/if}

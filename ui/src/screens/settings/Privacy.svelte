@@ -18,7 +18,11 @@
   );
   const unsaved = $derived(able.map(({ name }) => name).filter((name) => !saved.includes(name)));
 
+  const isOn = $derived(saved.length > 0 || overview.sharesHistory);
+
   const truth = $derived.by(() => {
+    if (overview.sharesHistory)
+      return "On: your tools’ chats are saved on this computer, and one tool can carry on from another.";
     if (saved.length > 0)
       return `On: chats in ${listed(saved)} are saved on this computer, so that your tools can search them.`;
     const next =
@@ -28,8 +32,8 @@
     return `Off: no chat is saved. ${next}`;
   });
 
-  function switchHistory(isOn: boolean): Promise<unknown> {
-    return isOn ? reviewHistoryOn() : app.change(api.switchHistoryOff);
+  function switchHistory(isWanted: boolean): Promise<unknown> {
+    return isWanted ? reviewHistoryOn() : app.change(api.switchHistoryOff);
   }
 </script>
 
@@ -37,11 +41,16 @@
   <SwitchRow
     label="Keep a history of my chats"
     text={truth}
-    on={saved.length > 0}
-    disabled={saved.length + able.length === 0}
+    on={isOn}
+    disabled={!isOn && able.length === 0}
     change={switchHistory}
   />
-  {#if saved.length > 0 && unsaved.length > 0}
+  {#if isOn && !overview.sharesHistory}
+    <div class="row">
+      <p class="grow caption">Other tools’ earlier chats are not read, and none is handed over.</p>
+      <button onclick={reviewHistoryOn}>Carry on in any tool…</button>
+    </div>
+  {:else if isOn && unsaved.length > 0}
     <div class="row">
       <p class="grow caption">Chats in {listed(unsaved)} are not saved.</p>
       <button onclick={reviewHistoryOn}>Save those too…</button>

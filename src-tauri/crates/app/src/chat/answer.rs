@@ -2,12 +2,13 @@
 
 use memhtml_store::Delivery;
 
-use crate::activity::{GivenMemory, HookOutcome};
+use crate::activity::{GivenMemory, HookOutcome, Told};
 
 pub struct Answer {
     pub outcome: HookOutcome,
     pub(super) text: String,
     pub(super) memories: Vec<GivenMemory>,
+    pub(super) told: Vec<Told>,
     pub(super) deliveries: Vec<Delivery>,
     pub(super) detail: Option<String>,
     /// The store's index should be updated, where nobody waits for it.
@@ -20,6 +21,7 @@ impl Answer {
             outcome,
             text: String::new(),
             memories: Vec::new(),
+            told: Vec::new(),
             deliveries: Vec::new(),
             detail: None,
             index_behind: false,

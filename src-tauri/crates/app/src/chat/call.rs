@@ -12,7 +12,7 @@ use super::answer::Answer;
 use super::caller;
 use super::digest::digest;
 use super::options::{Options, time_limit};
-use crate::activity::{self, Activity};
+use crate::activity::{self, Activity, Moment};
 use crate::memories;
 
 /// Longer than any real folder's name. A payload could otherwise put anything in the log.
@@ -112,12 +112,13 @@ impl<'a> Call<'a> {
         let entry = Activity {
             host: self.host.id.into(),
             chat: chat.map(|digest| format!("{digest:016x}")),
-            event: self.options.event,
+            event: Moment::Hook(self.options.event),
             at: format!("{:.3}", self.env.now() - took),
             duration_ms: (took.as_secs_f64() * 10_000.0).round() / 10.0,
             project: folder.filter(|path| path.as_os_str().len() <= MAX_PATH_BYTES),
             outcome: answer.outcome,
             memories: answer.memories.clone(),
+            told: answer.told.clone(),
             detail: answer.detail.clone(),
         };
         activity::record(self.env, &entry);

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use memhtml_base::Result;
 use memhtml_install::Settings;
@@ -48,8 +48,9 @@ pub fn after_turn(
         is_saved = finish_turn(call, store, record.saved())?;
     }
     if let Some(root) = trace_root(call).filter(|_| event.winds_up()) {
-        let report =
-            history::index_transcripts(call.env, settings, store, &root, Some(call.deadline()))?;
+        let report = history::index_trace_root(call.env, settings, store, &root, &|_| {
+            Instant::now() < call.deadline()
+        })?;
         is_saved |= report.prompts_written > 0;
     }
     Ok(Answer::none(match is_saved {

@@ -8,7 +8,7 @@ use memhtml_store::Store;
 use super::answer::Answer;
 use super::call::Call;
 use super::record::ChatRecord;
-use super::{capture, permission, recall};
+use super::{capture, permission, recall, told};
 use crate::activity::HookOutcome;
 use crate::calls::{self, Contact};
 use crate::jobs::{self, Occasion};
@@ -110,7 +110,22 @@ fn work(
     Ok(match event.recalls() {
         true => {
             let mode = permission::recall_mode(call, here)?;
-            recall::for_call(call, store, mode, record.opens_chat(call))?
+            let opens_chat = record.opens_chat(call);
+            let telling = told::for_call(
+                call,
+                store,
+                settings,
+                mode,
+                opens_chat,
+                record.is_first_prompt(call),
+            );
+            let mut answer = recall::for_call(call, store, mode, opens_chat, telling.text.len())?;
+            answer.text = [answer.text.as_str(), &telling.text]
+                .join("\n\n")
+                .trim()
+                .into();
+            answer.told.extend(telling.told);
+            answer
         }
         false if settings.privacy.history_off => Answer::none(HookOutcome::HistoryOff),
         false => capture::after_turn(call, store, settings, record)?,

@@ -6,6 +6,7 @@ mod caller;
 mod capture;
 mod digest;
 mod engine;
+mod intent;
 mod options;
 pub mod payload;
 mod permission;
@@ -13,6 +14,7 @@ mod recall;
 mod record;
 #[cfg(test)]
 mod tests;
+mod told;
 mod transcript;
 
 pub use answer::Answer;

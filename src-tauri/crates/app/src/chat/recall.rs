@@ -70,7 +70,14 @@ fn options<'a>(call: &'a Call) -> HookOptions<'a> {
     }
 }
 
-pub(super) fn for_call(call: &Call, store: &Store, mode: Mode, is_opening: bool) -> Result<Answer> {
+/// `reserved` bytes are left for what else the chat is told.
+pub(super) fn for_call(
+    call: &Call,
+    store: &Store,
+    mode: Mode,
+    is_opening: bool,
+    reserved: usize,
+) -> Result<Answer> {
     let (payload, dialect) = (&call.payload, &call.host.dialect);
     let is_start = call.options.event == HookEvent::SessionStart;
     let prompt = payload
@@ -90,7 +97,7 @@ pub(super) fn for_call(call: &Call, store: &Store, mode: Mode, is_opening: bool)
     let options = |taken: usize| HookOptions {
         session_id: payload.session,
         host_keeps_history: dialect.keeps != Keeps::Nothing,
-        max_bytes: MAX_BYTES.saturating_sub(taken + 2 * SEPARATOR.len()),
+        max_bytes: MAX_BYTES.saturating_sub(reserved + taken + 2 * SEPARATOR.len()),
         ..options(call)
     };
 

@@ -47,6 +47,7 @@ struct Kept {
     /// The chat was given its opening, where a prompt brings that.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     is_opened: bool,
+    has_prompt: bool,
 }
 
 /// The last thing that turn capture saved.
@@ -137,6 +138,11 @@ impl ChatRecord {
         } else {
             call.options.event == HookEvent::SessionStart || call.payload.opens_chat
         }
+    }
+
+    pub fn is_first_prompt(&mut self, call: &Call) -> bool {
+        call.options.event == HookEvent::UserPromptSubmit
+            && !std::mem::replace(&mut self.kept.has_prompt, true)
     }
 
     /// Counts a prompt, and says whether the earlier ones may have left the model's view.

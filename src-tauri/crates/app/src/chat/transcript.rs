@@ -20,9 +20,12 @@ pub fn last_exchange(path: &Path, dialect: &Dialect) -> Exchange {
     let tail = read_tail(path).unwrap_or_default();
     let mut exchange = Exchange::default();
     let lines = tail.rsplit(|&byte| byte == b'\n');
-    for said in lines.filter_map(|line| (dialect.message)(&super::payload::first_value(line)?)) {
+    let records = lines.filter_map(super::payload::first_value);
+    let own = records.filter(|record| !(dialect.chats.is_aside)(record));
+    for said in own.filter_map(|record| (dialect.message)(&record)) {
         match said {
             Message::Answer(text) => _ = exchange.answer.get_or_insert(text),
+            Message::Title(_) | Message::Failure => {}
             Message::Prompt(text) => {
                 exchange.prompt = dialect.typed(&text);
             }

@@ -51,7 +51,8 @@ impl Reviews {
         store: Option<PathBuf>,
     ) -> Result<Reviewed> {
         let (settings, damage) = Settings::load_or_salvage(env);
-        let is_off = history::saved_tools(&settings, &memhtml_install::connections(env)).is_empty();
+        let is_off = !history::is_shared(&settings)
+            && history::saved_tools(&settings, &memhtml_install::connections(env)).is_empty();
         let mut requests = requests.to_vec();
         let mut besides = Besides {
             store: store.map(|path| StoreSetting(Some(path))),
@@ -161,7 +162,10 @@ impl Reviews {
         }
         if let Some(is_on) = besides.history.filter(|_| any_done) {
             let was_off = Settings::load(env)?.privacy.history_off;
-            history::switch(env, is_on)?;
+            match is_on {
+                true => history::accept(env)?,
+                false => history::keep_off(env)?,
+            }
             self.to_restore.history = (is_on && was_off).then_some(false);
         }
         Ok(outcomes)

@@ -24,6 +24,7 @@ pub struct Plan {
     /// By the workspace of each project that is shown.
     pub(super) destinations: HashMap<String, Destination>,
     pub(super) known_marks: Vec<String>,
+    chat_exports: Vec<PathBuf>,
 }
 
 impl Plan {
@@ -40,7 +41,9 @@ impl Plan {
             .filter(|folder| folder.is_dir())
             .collect();
         let Found {
-            mut facts, unread, ..
+            mut facts,
+            unread,
+            chat_exports,
         } = read(env, wanted, &folders, watch);
 
         let preview = ImportPreview::new(store, projects::caller(env, &settings, None, None));
@@ -74,7 +77,11 @@ impl Plan {
         });
 
         let mut plan = Self {
-            shown: ImportPlan::default(),
+            shown: ImportPlan {
+                has_chats: !chat_exports.is_empty(),
+                ..ImportPlan::default()
+            },
+            chat_exports,
             store: store.into(),
             incoming: Vec::new(),
             destinations: HashMap::new(),
@@ -88,6 +95,11 @@ impl Plan {
             message: redacted(&one.message),
         }));
         Ok(plan)
+    }
+
+    /// The chosen files that hold a chat app's conversations, which go to history.
+    pub fn chat_exports(&self) -> &[PathBuf] {
+        &self.chat_exports
     }
 
     fn offer_projects(&mut self, env: &Environment, located: HashMap<Destination, Located>) {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 #[derive(Debug, Clone, Default, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct ImportPlan {
     /// Only those that are new, in the order of their sources.
     pub facts: Vec<PlannedFact>,
@@ -16,6 +17,8 @@ pub struct ImportPlan {
     /// How many are in the store, or were once.
     pub known: usize,
     pub unread: Vec<UnreadFile>,
+    /// Among the chosen files is an export of chats.
+    pub has_chats: bool,
 }
 
 #[derive(Debug, Clone, Serialize, TS)]

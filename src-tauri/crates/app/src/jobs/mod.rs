@@ -14,9 +14,10 @@ use std::time::Instant;
 
 use memhtml_base::digest::sha256;
 use memhtml_base::{Environment, Error, OwnFile, Result, lock, log};
+use memhtml_install::Settings;
 use serde::{Deserialize, Serialize};
 
-use crate::{memories, moving, sync};
+use crate::{history, memories, moving, sync};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -25,6 +26,7 @@ pub enum Job {
     FillVectors,
     Sync,
     Pack,
+    ReadChats,
 }
 
 /// What has just happened.
@@ -54,11 +56,12 @@ pub fn follow_commits(env: &Environment) {
 }
 
 impl Job {
-    pub const ALL: [Self; 4] = [
+    pub const ALL: [Self; 5] = [
         Self::RefreshIndex,
         Self::FillVectors,
         Self::Sync,
         Self::Pack,
+        Self::ReadChats,
     ];
 
     pub fn name(self) -> &'static str {
@@ -67,6 +70,7 @@ impl Job {
             Self::FillVectors => "fill-vectors",
             Self::Sync => "sync",
             Self::Pack => "pack",
+            Self::ReadChats => "read-chats",
         }
     }
 
@@ -76,6 +80,7 @@ impl Job {
             Self::RefreshIndex => "Preparing the memories for search",
             Self::FillVectors => "Preparing the memories for recall by meaning",
             Self::Sync => "Syncing with other computers",
+            Self::ReadChats => "Reading your tools' chats into history",
             Self::Pack => "Keeping the memory folder small",
         }
     }
@@ -90,6 +95,9 @@ impl Job {
             (Self::Pack, Committed | ChatStarted | Synced) => {
                 memories::open(env, root).is_ok_and(|store| store.needs_packing())
             }
+            (Self::ReadChats, ChatStarted | WindowOpened) => {
+                Settings::load(env).is_ok_and(|settings| history::is_shared(&settings))
+            }
             _ => false,
         }
     }
@@ -102,6 +110,7 @@ impl Job {
             Self::Sync => {
                 sync::unattended(env, &store).inspect(|()| start_due(env, root, Occasion::Synced))
             }
+            Self::ReadChats => history::keep_current(env, &store),
             Self::Pack => store.pack_repository().map(drop),
         }
     }
@@ -160,7 +169,10 @@ impl Job {
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(Stdio::null());
-        detach::from_this_process(&mut command, matches!(self, Self::FillVectors | Self::Pack));
+        detach::from_this_process(
+            &mut command,
+            matches!(self, Self::FillVectors | Self::Pack | Self::ReadChats),
+        );
         // A server or the window outlives the child, which stays a zombie until it is waited for.
         let reap = |mut child: Child| std::thread::Builder::new().spawn(move || child.wait());
         if let Err(error) = command.spawn().and_then(reap) {

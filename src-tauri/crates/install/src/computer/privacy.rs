@@ -14,6 +14,11 @@ pub struct Privacy {
     /// No chat is saved, whatever hooks are installed.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub history_off: bool,
+    #[serde(skip_serializing_if = "HistoryOffer::is_open")]
+    pub history_offer: HistoryOffer,
+    /// Sources that were imported once are not read again unasked.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub following_off: bool,
     /// The projects that take less recall than they would inherit.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub recall_modes: BTreeMap<PathBuf, Mode>,
@@ -22,6 +27,22 @@ pub struct Privacy {
     pub project_keys: BTreeMap<PathBuf, Vec<String>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unsaved: Vec<Unsaved>,
+}
+
+/// The offer to read every tool's chats, and to show one tool's to another.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum HistoryOffer {
+    #[default]
+    Open,
+    Accepted,
+    Declined,
+}
+
+impl HistoryOffer {
+    fn is_open(&self) -> bool {
+        *self == Self::Open
+    }
 }
 
 /// A time whose chats stay out of history. A tool's transcripts of them may be read long after.
@@ -41,6 +62,8 @@ pub struct Unsaved {
 pub enum UnsavedBecause {
     Paused,
     HistoryOff,
+    /// History was off only because nobody had switched it on. Accepting the offer lifts this.
+    NotYetOn,
 }
 
 impl Privacy {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ts_rs::TS;
 
+use super::chats::Chats;
 use super::untyped::{self, Untyped};
 
 /// Our own names for the moments in a chat.
@@ -65,6 +66,7 @@ pub struct Dialect {
     pub keeps: Keeps,
     /// Reads one line of its transcript.
     pub message: fn(&Value) -> Option<Message>,
+    pub chats: Chats,
     /// What it adds to a prompt, or sends as one. The rules apply in order.
     pub(crate) untyped: &'static [Untyped],
     /// What it puts before our tools' names, where the model must be told.
@@ -112,6 +114,7 @@ impl Dialect {
         render: |_, text| text.into(),
         keeps: Keeps::UntilChatStart,
         message: |_| None,
+        chats: Chats::NONE,
         untyped: &[],
         tool_prefix: "",
         borrower: None,
@@ -178,10 +181,14 @@ pub struct Payload<'a> {
     pub is_foreign: bool,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Message {
     Prompt(String),
     Answer(String),
+    /// The chat's name.
+    Title(String),
+    /// The turn ended in an error, whose text is no answer.
+    Failure,
 }
 
 /// The fields that most hosts share.

@@ -1,5 +1,6 @@
 //! What a host is, apart from any vendor.
 
+pub(crate) mod chats;
 pub(crate) mod check;
 pub(crate) mod command;
 pub(crate) mod dialect;

@@ -1,5 +1,6 @@
 //! Claude Code, which is also the Code tab of Claude Desktop.
 
+mod chats;
 mod checks;
 mod files;
 mod managed;
@@ -16,7 +17,7 @@ use crate::host::dialect::{self, PASCAL_CASE_EVENTS};
 use crate::host::instructions::{self, Placement};
 use crate::host::spec::{At, Commands, Folder, Hooks, Host, Instructions, Server};
 use crate::host::untyped::Untyped::{Between, Notice, Placeholder};
-use crate::host::{Dialect, Hiding, HookEvent, Message, Site, http_key, http_probe, parts};
+use crate::host::{Dialect, Hiding, HookEvent, Site, http_key, http_probe, parts};
 use crate::pieces::artifact::Artifact;
 
 pub(super) const HOST: Host = Host {
@@ -37,7 +38,8 @@ pub(super) const HOST: Host = Host {
     }),
     dialect: Dialect {
         events: PASCAL_CASE_EVENTS,
-        message,
+        message: chats::message,
+        chats: chats::CHATS,
         untyped: &[
             Between("<system-reminder>", "</system-reminder>"),
             Between("<ide_opened_file>", "</ide_opened_file>"),
@@ -196,11 +198,4 @@ fn further_steps(site: &Site) -> Vec<String> {
         }
     }
     steps
-}
-
-fn message(line: &Value) -> Option<Message> {
-    let is_aside = ["isMeta", "isSidechain", "isCompactSummary"]
-        .iter()
-        .any(|flag| line[flag] == true);
-    dialect::spoken(&line["type"], &line["message"]["content"]).filter(|_| !is_aside)
 }

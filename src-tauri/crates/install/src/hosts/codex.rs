@@ -1,17 +1,18 @@
 //! Codex. The command line, the desktop app and the editor extension share these files.
 
+mod chats;
 mod checks;
 mod entries;
 mod managed;
 
 use memhtml_edit::Syntax;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::host::dialect::{self, PASCAL_CASE_EVENTS};
 use crate::host::parts::STRICT;
 use crate::host::spec::{At, Commands, Folder, Hooks, Host, Instructions, Off, Server, Switch};
 use crate::host::untyped::Untyped::{Between, Notice, Outside, Placeholder};
-use crate::host::{Dialect, Hiding, Message};
+use crate::host::{Dialect, Hiding};
 
 pub(super) const HOST: Host = Host {
     id: "codex",
@@ -37,7 +38,8 @@ pub(super) const HOST: Host = Host {
     dialect: Dialect {
         events: PASCAL_CASE_EVENTS,
         render: dialect::pascal_case_json,
-        message,
+        message: chats::message,
+        chats: chats::CHATS,
         untyped: &[
             Notice("<environment_context>"),
             Notice("<turn_aborted>"),
@@ -67,11 +69,3 @@ pub(super) const HOST: Host = Host {
     further_steps: |site| Vec::from_iter(site.events().first().map(|_| checks::APPROVE.into())),
     ..Host::USUAL
 };
-
-fn message(line: &Value) -> Option<Message> {
-    let item = &line["payload"];
-    if line["type"] != "response_item" || item["type"] != "message" {
-        return None;
-    }
-    dialect::spoken(&item["role"], &item["content"])
-}

@@ -6,6 +6,7 @@ use memhtml_base::{Environment, paths};
 use memhtml_edit::{Quirk, Syntax};
 use serde_json::{Value, json};
 
+use crate::host::chats::{self, Chats, Transcript};
 use crate::host::check::Check;
 use crate::host::dialect::{self, PASCAL_CASE_EVENTS, string};
 use crate::host::policy::{self, Hive};
@@ -47,6 +48,22 @@ pub(super) const HOST: Host = Host {
         render,
         keeps: Keeps::UntilPreCompact,
         message,
+        chats: Chats {
+            find: |_, folder| {
+                let files = chats::entries(&folder.join("session-state"))
+                    .map(|chat| chat.join("events.jsonl"));
+                files
+                    .filter(|file| file.is_file())
+                    .map(Transcript::lines)
+                    .collect()
+            },
+            session: &["/data/sessionId"],
+            folder: &["/data/context/cwd"],
+            is_aside: |line| {
+                line["agentId"].is_string() || line["data"]["parentToolCallId"].is_string()
+            },
+            ..Chats::USUAL
+        },
         untyped: &[
             Between("<current_datetime>", "</current_datetime>"),
             Between("<reminder>", "</reminder>"),
@@ -231,6 +248,9 @@ fn render(event: HookEvent, text: &str) -> String {
 }
 
 fn message(line: &Value) -> Option<Message> {
+    if line["type"] == "session.error" {
+        return Some(Message::Failure);
+    }
     let role = line["type"].as_str()?.strip_suffix(".message")?;
     dialect::spoken(&role.into(), &line["data"]["content"])
 }

@@ -1,5 +1,7 @@
 //! Cursor, the editor and its command line.
 
+mod chats;
+
 use std::path::PathBuf;
 
 use memhtml_edit::{Quirk, Syntax};
@@ -42,6 +44,7 @@ pub(super) const HOST: Host = Host {
         // Some versions lose what they are given, so nothing counts as seen.
         keeps: Keeps::Nothing,
         message,
+        chats: chats::CHATS,
         untyped: &[Outside("<user_query>", "</user_query>")],
         borrower: Some(Borrower {
             from: "claude",

@@ -1,5 +1,7 @@
 //! Gemini CLI.
 
+mod chats;
+
 use std::path::{Path, PathBuf};
 
 use memhtml_base::paths;
@@ -13,8 +15,8 @@ use crate::host::spec::{
     At, Commands, Folder, Hooks, Host, Instructions, Off, Server, Signs, Switch,
 };
 use crate::host::switches::{Config, MCP_ENABLED, PROJECT_TRUST, Row};
-use crate::host::untyped::Untyped::{Between, Placeholder};
-use crate::host::{Dialect, HookEvent, Keeps, Message, Payload, Site, policy};
+use crate::host::untyped::Untyped::{Between, Notice, Placeholder};
+use crate::host::{Dialect, HookEvent, Keeps, Payload, Site, policy};
 
 pub(super) const HOST: Host = Host {
     id: "gemini",
@@ -45,8 +47,10 @@ pub(super) const HOST: Host = Host {
         read,
         keeps: Keeps::ForAWhile,
         render: |event, text| dialect::hook_specific(EVENTS, event, text).to_string(),
-        message,
+        message: chats::message,
+        chats: chats::CHATS,
         untyped: &[
+            Notice("<session_context>"),
             Between("<hook_context>", "</hook_context>"),
             Between(
                 "--- Content from referenced files ---",
@@ -170,14 +174,5 @@ fn read(value: &Value) -> Payload<'_> {
     Payload {
         answer: string(value, &["/prompt_response"]).map(String::from),
         ..dialect::common(value)
-    }
-}
-
-fn message(line: &Value) -> Option<Message> {
-    let text = dialect::words(&line["content"])?;
-    match line["type"].as_str()? {
-        "user" => Some(Message::Prompt(text)),
-        "gemini" => Some(Message::Answer(text)),
-        _ => None,
     }
 }

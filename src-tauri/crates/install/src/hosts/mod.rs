@@ -32,6 +32,7 @@ mod zed;
 
 pub use another::{ServerText, server_texts};
 
+pub use crate::host::chats::{Form, Layout, Transcript};
 pub use crate::host::text::guidance;
 pub use crate::host::{
     ANY_HOST, Dialect, HOST_VARIABLE, HookEvent, Host, Keeps, Message, Payload, Site,

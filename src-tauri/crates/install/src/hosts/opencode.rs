@@ -1,5 +1,7 @@
 //! OpenCode, versions 1 and 2. It has no command hooks, so a plugin of ours starts the program.
 
+mod chats;
+
 use std::path::PathBuf;
 
 use memhtml_edit::Syntax;
@@ -46,6 +48,7 @@ pub(super) const HOST: Host = Host {
             (HookEvent::SessionEnd, "dispose"),
         ],
         read,
+        chats: chats::CHATS,
         untyped: &[
             Between("<system-reminder>", "</system-reminder>"),
             Placeholder("[Image "),

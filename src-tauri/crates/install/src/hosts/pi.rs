@@ -1,7 +1,9 @@
 //! Pi. It has no command hooks, so an extension of ours starts the program.
 
+use crate::host::chats::{self, Chats, Transcript};
 use crate::host::spec::{At, Folder, Hooks, Host, Instructions, Loads, Server};
 use crate::host::{Dialect, HookEvent, command, switches};
+use crate::host::{Message, dialect};
 
 pub(super) const HOST: Host = Host {
     id: "pi",
@@ -29,6 +31,20 @@ pub(super) const HOST: Host = Host {
             (HookEvent::UserPromptSubmit, "before_agent_start"),
             (HookEvent::Stop, "agent_settled"),
         ],
+        message: |line| match &line["message"] {
+            said if said["stopReason"] == "error" => Some(Message::Failure),
+            said => dialect::spoken(&said["role"], &said["content"]),
+        },
+        chats: Chats {
+            find: |_, folder| {
+                chats::logs(&folder.join("sessions"), 1)
+                    .into_iter()
+                    .map(Transcript::lines)
+                    .collect()
+            },
+            session: &["/id"],
+            ..Chats::USUAL
+        },
         ..Dialect::COMMON
     },
     instructions: Instructions::Among(IN_EACH_FOLDER, IN_EACH_FOLDER),

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use memhtml_edit::Syntax;
 use serde_json::Value;
 
+use crate::host::Message;
+use crate::host::chats::{self, Chats, Transcript};
 use crate::host::dialect::{self, PASCAL_CASE_EVENTS, string};
 use crate::host::spec::{
     At, Commands, Folder, Hooks, Host, Instructions, Loads, Off, Server, Switch,
@@ -37,6 +39,17 @@ pub(super) const HOST: Host = Host {
             ..dialect::common(value)
         },
         render: dialect::pascal_case_json,
+        message,
+        chats: Chats {
+            find: |_, folder| {
+                let files = chats::entries(&folder.join("projects"))
+                    .flat_map(|project| chats::logs(&project.join("chats"), 0));
+                files.map(Transcript::lines).collect()
+            },
+            session: &["/sessionId"],
+            is_aside: |line| line["isSidechain"] == true,
+            ..Chats::USUAL
+        },
         untyped: &[Between("<system-reminder>", "</system-reminder>")],
         ..Dialect::COMMON
     },
@@ -71,4 +84,14 @@ fn handler(site: &Site, event: HookEvent) -> Value {
         handler["shell"] = "powershell".into();
     }
     handler
+}
+
+fn message(line: &serde_json::Value) -> Option<Message> {
+    let is_added = line["type"] == "user"
+        && line["provenance"]
+            .as_str()
+            .is_some_and(|from| from != "real_user");
+    let parts = line["message"]["parts"].as_array().filter(|_| !is_added)?;
+    let said = parts.iter().filter(|part| part["thought"] != true);
+    dialect::spoken(&line["type"], &said.cloned().collect())
 }

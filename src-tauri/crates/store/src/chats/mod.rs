@@ -1,11 +1,10 @@
 //! Session history: what was asked and answered, from transcripts and from captured turns.
 //!
-//! It lives in a private database, with credentials removed first. It never enters git, and
-//! automatic recall never reads it.
+//! It lives in a private database, with credentials removed first. It never enters git.
 
-mod claude;
 mod forget;
 mod links;
+mod past;
 mod redact;
 mod search;
 mod transcripts;
@@ -16,12 +15,12 @@ use std::time::Duration;
 use jiff::Timestamp;
 use rusqlite::{Connection, TransactionBehavior};
 
-pub use claude::claude_line;
 pub use forget::SavedTurn;
 pub use links::{MAX_LINKS, SessionLink};
+pub use past::{PastChat, PastTurn};
 pub use redact::redact;
 pub use search::{Session, SessionQuery};
-pub use transcripts::{LineParser, Said, SkipLine, TraceReport, TranscriptLine};
+pub use transcripts::{Excerpt, Prompt, Said};
 pub use turns::Turn;
 
 use crate::error::ErrorKind;
@@ -29,7 +28,8 @@ use crate::folder::Folder;
 use crate::{Error, Result, disk};
 
 pub const FILE: &str = "history.db";
-const VERSION: i64 = 1;
+const VERSION: i64 = 2;
+const FROM_VERSION_1: &str = include_str!("version-2.sql");
 
 pub struct Chats<'a> {
     folder: &'a Folder,
@@ -70,6 +70,20 @@ impl<'a> Chats<'a> {
         self.change_history(read)
     }
 
+    /// Reads for a prompt, which must not wait for a writer.
+    fn glance<T: Default>(&self, mut read: impl FnMut(&Connection) -> Result<T>) -> Result<T> {
+        let file = self.folder.private(FILE);
+        if !file.exists() {
+            return Ok(T::default());
+        }
+        let db = Connection::open(&file)?;
+        db.busy_timeout(Duration::from_millis(200))?;
+        match db.pragma_query_value(None, "user_version", |row| row.get(0))? {
+            VERSION => read(&db),
+            _ => self.change_history(read),
+        }
+    }
+
     /// Runs `work` in one transaction. A damaged database is set aside, and a new one started.
     fn change_history<T>(&self, mut work: impl FnMut(&Connection) -> Result<T>) -> Result<T> {
         let file = self.folder.private_folder("")?.join(FILE);
@@ -81,8 +95,11 @@ impl<'a> Chats<'a> {
             let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
             match transaction.pragma_query_value(None, "user_version", |row| row.get(0))? {
                 0 => transaction.execute_batch(&format!(
-                    "{} PRAGMA user_version = {VERSION};",
+                    "{} {FROM_VERSION_1} PRAGMA user_version = {VERSION};",
                     include_str!("schema.sql")
+                ))?,
+                1 => transaction.execute_batch(&format!(
+                    "{FROM_VERSION_1} PRAGMA user_version = {VERSION};"
                 ))?,
                 VERSION => {}
                 other => return Err(Error::newer_format(&file, other, VERSION)),

@@ -23,6 +23,8 @@ pub struct SessionQuery {
 #[serde(rename_all = "camelCase")]
 pub struct Session {
     pub session_id: String,
+    /// The id of the tool that it was held in.
+    pub tool: String,
     pub slug: String,
     pub cwd: Option<String>,
     pub started_at: Option<String>,
@@ -104,7 +106,7 @@ fn describe(db: &Connection, session: i64, turn: Option<i64>) -> Result<Session>
           (SELECT strftime('%Y-%m-%dT%H:%M:%SZ', min(at), 'unixepoch') FROM turns WHERE session = ?1),
           (SELECT count(*) FROM turns WHERE session = ?1 AND NOT aside),
           (SELECT prompt FROM turns WHERE session = ?1 ORDER BY aside, at, id),
-          nullif(prompt, ''), nullif(answer, '')
+          nullif(prompt, ''), nullif(answer, ''), tool
         FROM sessions LEFT JOIN turns ON turns.id = ?2 WHERE sessions.id = ?1";
     Ok(db
         .prepare_cached(sql)?
@@ -117,6 +119,7 @@ fn describe(db: &Connection, session: i64, turn: Option<i64>) -> Result<Session>
             };
             Ok(Session {
                 session_id: row.get(0)?,
+                tool: row.get(9)?,
                 slug: row.get(1)?,
                 cwd: row.get(2)?,
                 ai_title: row.get(3)?,

@@ -11,7 +11,8 @@ use crate::text::{cut, one_line};
 use crate::{Result, terms, time};
 
 const PROMPT_CHARACTERS: usize = 2000;
-const ANSWER_CHARACTERS: usize = 500;
+/// Of a longer answer, its start and its end are kept. The end says what was next.
+const ANSWER_END_CHARACTERS: usize = 500;
 const KEPT_SECONDS: i64 = 90 * time::DAY;
 const KEPT_TURNS: i64 = 50_000;
 /// Two reports of one turn come within this many seconds of each other.
@@ -51,7 +52,7 @@ impl Chats<'_> {
             .unwrap_or(&unnamed);
         let cwd = turn.cwd.map(Path::to_string_lossy);
         self.change_history(|db| {
-            let session = session(db, session_id, cwd.as_deref(), None)?;
+            let session = session(db, session_id, cwd.as_deref(), turn.host)?;
             let latest = "SELECT id, prompt, answer, at FROM turns WHERE session = ? AND NOT aside ORDER BY at DESC, id DESC";
             let latest = db.query_row(latest, [session], |row| {
                 Ok((row.get::<_, i64>(0)?, row.get::<_, String>(1)?, row.get::<_, String>(2)?, row.get::<_, i64>(3)?))
@@ -68,8 +69,10 @@ impl Chats<'_> {
             db.execute("UPDATE turns SET host = coalesce(host, ?) WHERE id = ?", params![turn.host, id])?;
             if !answer.is_empty() {
                 set_answer(db, id, &answer)?;
+                return expire(db, now);
             }
-            expire(db, now)
+            // A prompt waits for this, so counting the turns is left to its answer.
+            remove(db, "stored < ?", now - KEPT_SECONDS)
         })
     }
 }
@@ -79,7 +82,17 @@ pub(super) fn prompt_excerpt(prompt: &str) -> String {
 }
 
 pub(super) fn answer_excerpt(answer: &str) -> String {
-    excerpt(answer, ANSWER_CHARACTERS)
+    let both = excerpt(answer, 2 * ANSWER_END_CHARACTERS + 1);
+    let reach = answer.len().saturating_sub(16 * ANSWER_END_CHARACTERS);
+    if reach == 0 && both.chars().count() <= 2 * ANSWER_END_CHARACTERS {
+        return both;
+    }
+    let tail = one_line(&redact(&answer[answer.ceil_char_boundary(reach)..]));
+    let from = tail
+        .char_indices()
+        .nth_back(ANSWER_END_CHARACTERS)
+        .map_or(0, |(at, _)| at);
+    format!("{} … {}", cut(&both, ANSWER_END_CHARACTERS), &tail[from..])
 }
 
 /// Redacts well past the cut, so that no credential is kept for having lost its end.
@@ -93,23 +106,21 @@ fn excerpt(text: &str, characters: usize) -> String {
     )
 }
 
-/// The row of the session, made if need be. Without a `slug` it gets the one Claude Code would give.
+/// The row of the session, made if need be. Its slug is the one that Claude Code would give.
 pub(super) fn session(
     db: &Connection,
     session_id: &str,
     cwd: Option<&str>,
-    slug: Option<&str>,
+    tool: &str,
 ) -> Result<i64> {
     let derived = cwd
         .unwrap_or_default()
         .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-    let upsert = "INSERT INTO sessions (session_id, slug, cwd) VALUES (?1, ?2, ?3)
+    let upsert = "INSERT INTO sessions (session_id, slug, cwd, tool) VALUES (?1, ?2, ?3, ?4)
         ON CONFLICT DO UPDATE SET cwd = coalesce(cwd, ?3), slug = iif(slug = '', ?2, slug) RETURNING id";
     Ok(db
         .prepare_cached(upsert)?
-        .query_row(params![session_id, slug.unwrap_or(&derived), cwd], |row| {
-            row.get(0)
-        })?)
+        .query_row(params![session_id, derived, cwd, tool], |row| row.get(0))?)
 }
 
 pub(super) fn insert(db: &Connection, turn: &NewTurn, now: i64) -> Result<i64> {
@@ -121,7 +132,7 @@ pub(super) fn insert(db: &Connection, turn: &NewTurn, now: i64) -> Result<i64> {
         line,
         aside,
     } = turn;
-    let insert = "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, '', ?, ?, ?)";
+    let insert = "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, '', ?, ?, ?, 0)";
     let id = db
         .prepare_cached(insert)?
         .insert(params![session, at, now, prompt, host, line, aside])?;
@@ -132,7 +143,7 @@ pub(super) fn insert(db: &Connection, turn: &NewTurn, now: i64) -> Result<i64> {
 /// Completes a turn, and drops it if another tool has reported the same one: one tool may drive
 /// another, passing the prompt on inside its own.
 pub(super) fn set_answer(db: &Connection, id: i64, answer: &str) -> Result<()> {
-    let update = "UPDATE turns SET answer = ? WHERE id = ? RETURNING prompt";
+    let update = "UPDATE turns SET answer = ?, failed = 0 WHERE id = ? RETURNING prompt";
     let prompt = db
         .prepare_cached(update)?
         .query_row(params![answer, id], |row| row.get::<_, String>(0));
@@ -158,7 +169,11 @@ pub(super) fn set_words(db: &Connection, row: i64, text: &str) -> Result<()> {
 
 pub(super) fn expire(db: &Connection, now: i64) -> Result<()> {
     remove(db, "stored < ?", now - KEPT_SECONDS)?;
-    remove(db, "id <= (SELECT max(id) FROM turns) - ?", KEPT_TURNS)
+    remove(
+        db,
+        "id IN (SELECT id FROM turns ORDER BY at DESC, id DESC LIMIT -1 OFFSET ?)",
+        KEPT_TURNS,
+    )
 }
 
 /// Removes the turns that meet `condition`, and any session that is left without one.

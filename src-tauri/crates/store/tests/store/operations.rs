@@ -1,8 +1,6 @@
-use std::fs;
-
 use memhtml_store::{
     BatchOptions, Correction, Draft, ErrorKind, HookOptions, ListQuery, MemoryType, Provenance,
-    Said, Scope, SessionQuery, Silence, TaskQuery, TaskStatus, Text, TranscriptLine,
+    Scope, Silence, TaskQuery, TaskStatus, Text,
 };
 use serde_json::json;
 
@@ -163,37 +161,6 @@ fn only_what_is_presented_counts_as_given() {
         store.present(select(), &options).outcome.unwrap_err(),
         Silence::AlreadyShown
     );
-}
-
-#[test]
-fn transcripts_are_read_with_the_callers_parser() {
-    let fixture = Fixture::new();
-    let root = tempfile::tempdir().unwrap();
-    fs::create_dir_all(root.path().join("projects/app")).unwrap();
-    fs::write(
-        root.path().join("projects/app/chat.jsonl"),
-        "noise\n> where do herons nest\n",
-    )
-    .unwrap();
-    let parse = |line: &[u8]| {
-        let said = Said::Prompt(str::from_utf8(line).ok()?.strip_prefix("> ")?.into());
-        Some(TranscriptLine {
-            said,
-            id: None,
-            at: None,
-            cwd: None,
-            is_aside: false,
-        })
-    };
-    fixture
-        .store
-        .index_transcripts_with(root.path(), None, &|_| false, &parse)
-        .unwrap();
-    let sessions = fixture
-        .store
-        .search_sessions(&SessionQuery::default())
-        .unwrap();
-    assert_eq!(sessions[0].first_prompt, "where do herons nest");
 }
 
 #[test]

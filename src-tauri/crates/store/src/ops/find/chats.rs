@@ -1,14 +1,11 @@
 //! Chat history, and which chat touched which memory.
 
+use std::collections::HashMap;
 use std::path::Path;
-use std::time::Instant;
 
-use crate::chats::{
-    LineParser, MAX_LINKS, Session, SessionLink, SessionQuery, SkipLine, TraceReport,
-    TranscriptLine, Turn, claude_line,
-};
+use crate::chats::{Excerpt, MAX_LINKS, PastChat, Session, SessionLink, SessionQuery, Turn};
 use crate::index::Label;
-use crate::projects::{Reach, View};
+use crate::projects::{Caller, Reach, View};
 use crate::text::given;
 use crate::{Error, Provenance, Result, Store, paths};
 
@@ -17,29 +14,61 @@ impl Store {
         self.chats().capture(turn)
     }
 
-    /// `index_transcripts_with`, for Claude Code's lines.
-    pub fn index_transcripts(
-        &self,
-        trace_root: &Path,
-        deadline: Option<Instant>,
-        skip: &dyn Fn(&Path) -> bool,
-    ) -> Result<TraceReport> {
-        let in_folder =
-            |line: &TranscriptLine| line.cwd.as_ref().is_some_and(|cwd| skip(Path::new(cwd)));
-        self.index_transcripts_with(trace_root, deadline, &in_folder, &claude_line)
+    /// How far each source of `add_excerpt` has been read.
+    pub fn chat_bookmarks(&self) -> Result<HashMap<String, (u64, String)>> {
+        self.chats().bookmarks()
     }
 
-    /// Reads `<trace_root>/projects`, newest first, until `deadline`. The next run goes on from there.
-    /// What `skip` names is passed over for good.
-    pub fn index_transcripts_with(
-        &self,
-        trace_root: &Path,
-        deadline: Option<Instant>,
-        skip: SkipLine,
-        parse: LineParser,
-    ) -> Result<TraceReport> {
+    /// Says how many prompts were new. `expire_chats` follows the last one.
+    pub fn add_excerpt(&self, excerpt: Excerpt) -> Result<u64> {
+        self.chats().take(excerpt)
+    }
+
+    pub fn expire_chats(&self) -> Result<()> {
+        self.chats().expire()
+    }
+
+    /// Those of every project, the latest first.
+    pub fn saved_chats(&self, limit: usize) -> Result<Vec<PastChat>> {
+        self.chats().list(limit)
+    }
+
+    pub fn delete_chat(&self, session_id: &str) -> Result<bool> {
+        self.chats().delete(session_id)
+    }
+
+    /// The latest chat in the caller's project that another tool held.
+    pub fn latest_chat(&self, own_tool: &str, last_turns: u32) -> Result<Option<PastChat>> {
+        let caller = self.confined();
+        let view = View::new(&self.folder, &caller, None)?;
+        self.chats().latest(own_tool, last_turns, &|cwd| {
+            cwd.is_some() && self.is_chat_of_here(&view, cwd)
+        })
+    }
+
+    /// The turn of an earlier chat in the caller's project that says most about `topic`.
+    pub fn best_turn(&self, topic: &str, own_session: &str) -> Result<Option<PastChat>> {
+        let caller = self.confined();
+        let view = View::new(&self.folder, &caller, None)?;
         self.chats()
-            .index_transcripts(trace_root, deadline, skip, parse)
+            .best_turn(topic, own_session, &|cwd| self.is_chat_of_here(&view, cwd))
+    }
+
+    /// What is given unasked keeps to the project, whatever the caller could ask for.
+    fn confined(&self) -> Caller {
+        Caller {
+            reach: Reach::Project,
+            ..self.caller.clone()
+        }
+    }
+
+    /// Two folders that are no projects may still be two clients', so unasked each keeps its own.
+    fn is_chat_of_here(&self, view: &View, cwd: Option<&str>) -> bool {
+        let cwd = cwd.map(Path::new);
+        view.shows_chat(cwd)
+            && (cwd.is_none()
+                || cwd == self.caller.folder.as_deref()
+                || self.caller.checkout().is_some())
     }
 
     /// Sessions with a turn that holds every term, or failing that any term.
