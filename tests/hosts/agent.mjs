@@ -83,6 +83,23 @@ export class Agent {
     return requests;
   }
 
+  /** Runs a turn that the model refuses with a 429. */
+  limitedTurn(prompt, { more = [], ...options } = {}) {
+    const command = [this.tool.program, ...this.args(prompt), ...more];
+    const done = this.spawn([WITH_MODEL, "--limited", "--", ...command], options);
+    assert.match(done.stdout + done.stderr, /429|limit/i);
+  }
+
+  /** A turn from before memhtml was connected is read from the tool's own files. */
+  assertEarlierChatRead(host) {
+    this.turn();
+    this.home.ok("settings", "--history", "on");
+    assert.equal(this.home.ok("trace", "index").filesFailed, 0);
+    this.assertCaptured();
+    const [{ tool, cwd, matchedAnswer }] = this.home.ok("trace", "search", "wombat").sessions;
+    assert.deepEqual([tool, cwd, matchedAnswer], [host, this.project, REPLY]);
+  }
+
   activity() {
     return this.home.ok("activity").entries.reverse();
   }
@@ -126,6 +143,10 @@ export class Agent {
     this.assertGiven(requests);
     this.assertInstructed(requests);
     this.assertWritten();
+    this.assertCaptured();
+    // The tool's own record of that chat adds no second copy.
+    this.home.ok("settings", "--history", "on");
+    this.home.ok("trace", "index");
     this.assertCaptured();
   }
 

@@ -50,3 +50,5 @@ test("what `claude mcp add` saves between our install and uninstall survives", (
   agent.home.ok("integrations", "uninstall", "claude");
   assert.deepEqual(Object.keys(agent.home.json(".claude.json").mcpServers), ["notes"]);
 });
+
+test("an earlier chat of Claude Code is read", () => claude().assertEarlierChatRead("claude"));

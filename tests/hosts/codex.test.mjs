@@ -79,3 +79,5 @@ test("what `codex mcp add` saves between our install and uninstall survives", ()
   assert.deepEqual(names, ["notes"]);
   assert.doesNotMatch(agent.home.read(CONFIG), /MEMHTML/);
 });
+
+test("an earlier chat of Codex is read", () => codex().assertEarlierChatRead("codex"));

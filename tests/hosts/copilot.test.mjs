@@ -59,3 +59,7 @@ test("Copilot is answered in its own form by Claude Code's hooks alone", { skip 
   agent.assertGiven(agent.turn({ path: agent.pathWithProgram() }));
   assert.deepEqual(new Set(agent.activity().map(({ host }) => host)), new Set(["copilot"]));
 });
+
+test("an earlier chat of Copilot is read", { skip }, () =>
+  copilot().assertEarlierChatRead("copilot"),
+);

@@ -51,3 +51,7 @@ test(
     assert.doesNotMatch(agent.said, /not found/);
   },
 );
+
+test("an earlier chat of Gemini CLI is read", { skip }, () =>
+  gemini().assertEarlierChatRead("gemini"),
+);

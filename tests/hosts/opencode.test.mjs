@@ -37,6 +37,10 @@ for (const [version, name, flags] of [
     agent.assertCaptured();
   });
 
+  test(`an earlier chat of OpenCode ${version} is read`, { skip }, () =>
+    new Agent(name, { args, env }).assertEarlierChatRead("opencode"),
+  );
+
   test(`OpenCode ${version} gets one copy from the user's and a project's plugin`, { skip }, () => {
     const files = { ".claude/CLAUDE.md": "Prefer narwhals.\n" };
     const agent = new Agent(name, { args, env, files });

@@ -26,3 +26,5 @@ test("Pi recalls, writes and is captured", { skip }, () => {
 test("Pi gets one copy from the user's extension and a project's", { skip }, () => {
   pi().assertGivenOnceByBoth("pi", { more: ["--approve"] });
 });
+
+test("an earlier chat of Pi is read", { skip }, () => pi().assertEarlierChatRead("pi"));

@@ -18,3 +18,5 @@ test("Qwen Code recalls, writes and is captured", { skip }, () => {
 test("Qwen Code gets one copy from the user's hooks and a project's", { skip }, () => {
   qwen().assertGivenOnceByBoth("qwen", { approval: ["mcp", "approve", "memhtml"] });
 });
+
+test("an earlier chat of Qwen Code is read", { skip }, () => qwen().assertEarlierChatRead("qwen"));

@@ -53,5 +53,5 @@ test("an install that reads Claude Code's transcripts shows the switch on", asyn
   await app.go("Settings");
   assert.ok(await app.isTicked(SWITCH));
   await app.see("On: chats in Claude Code are saved");
-  await app.see("Chats in Codex are not saved.");
+  await app.see("Other tools’ earlier chats are not read, and none is handed over.");
 });
