@@ -8,7 +8,6 @@ import { approve, codex } from "./codex.mjs";
 const FACT = {
   title: "Deploy branch",
   memory_type: "semantic",
-  workspace: "api",
   body: "Deploys come from the heron branch.",
 };
 const QUESTION = "which branch do deploys come from?";

@@ -2,14 +2,10 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { fileURLToPath } from "node:url";
 
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
-
-import { BINARY } from "../support/home.mjs";
 import { IDENTITY, StoreHome } from "./helpers.mjs";
+import { serve } from "./served.mjs";
 
 const FACT = { title: "Deploys", memory_type: "semantic", body: "Deploys use the heron branch." };
 const QUESTION = "which heron branch do deploys use?";
@@ -20,29 +16,6 @@ const isGiven = (home, cwd) => home.ask(QUESTION, { cwd: home.at(cwd) }).include
 function repository(home, name) {
   git(home, "-C", home.project(name), "commit", "--allow-empty", "-m", "First");
   return home.at(name);
-}
-
-/** Starts Claude Code's entry, or with `bare` a plain `serve mcp`. `roots` may be changed later. */
-async function serve(t, home, cwd, { roots, bare } = {}) {
-  if (!bare) home.ok("integrations", "install", "claude");
-  const entry = bare
-    ? { command: BINARY, args: ["serve", "mcp"] }
-    : home.json(".claude.json").mcpServers.memhtml;
-  const capabilities = roots ? { roots: { listChanged: true } } : {};
-  const client = new Client({ name: "test", version: "1" }, { capabilities });
-  if (roots) {
-    client.setRequestHandler(ListRootsRequestSchema, () => ({
-      roots: roots.map((root) => ({ uri: pathToFileURL(root).href })),
-    }));
-  }
-  const env = { ...home.env, ...entry.env };
-  await client.connect(new StdioClientTransport({ ...entry, env, cwd: home.at(cwd) }));
-  t.after(() => client.close());
-  const call = async (name, args = {}) => {
-    const result = await client.callTool({ name, arguments: args });
-    return result.structuredContent ?? result.content[0].text;
-  };
-  return Object.assign(call, { client });
 }
 
 test("the installed server keeps to its project, says what it left out, and widens on request", async (t) => {

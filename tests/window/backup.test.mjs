@@ -13,9 +13,10 @@ test("stray files are set aside, and the folder is backed up, exported, moved an
   home.write(`memhtml/${first}`, `<<<<<<< HEAD\n${sound}`);
   const app = await openApp(t, home);
 
-  await app.see("2 files in the memory folder can’t be recalled");
-  await app.click("Review…");
-  await app.see("It holds the conflict markers");
+  await app.see("2 things to check");
+  await app.click("Look through");
+  await app.see("it holds the conflict markers");
+  await app.click("Do the same for 1 other like this");
   await app.click("Set aside");
   await app.see("Set aside in ~/memhtml/set-aside");
   assert.equal(fs.readdirSync(home.at("memhtml/set-aside/areas/inbox")).length, 2);

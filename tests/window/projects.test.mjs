@@ -22,10 +22,10 @@ test("pausing stops recall, everywhere or in one project, and the log can be cle
   await app.click("Resume");
   await app.until("recall to resume", () => recalls(project));
 
-  await app.go("Settings");
+  await app.go("Projects");
   await app.pick("Add a project…", project);
   await app.click("Pause in this project");
-  await app.click("Back to Settings");
+  await app.click("Back to Projects");
   await app.see("~/shop-api Paused");
   await app.click("shop-api");
   assert.ok(await app.isTicked("Pause in this project"));
@@ -64,7 +64,7 @@ test("a project inherits from Everywhere, and can take less and keep its own", a
   assert.ok(!recalls(folder));
   assert.ok(recalls(home.path));
 
-  await app.go("Settings");
+  await app.go("Projects");
   await app.see("~/thesis Only when asked");
   await app.click("thesis");
   await app.see("Claude Code, inherited from Everywhere.");
@@ -90,9 +90,9 @@ test("workspaces are told apart, assigned, renamed, merged and separated", async
   const app = await openApp(t, home);
   assert.doesNotMatch(backups(north), /Narwhal/);
 
-  await app.go("Settings");
+  await app.go("Projects");
   await app.see(/north\/api 1 memory.*south\/api 1 memory/);
-  await app.click("old-notes", "Not tied to a folder");
+  await app.click("old-notes", "Known only by name");
   await app.pick("Assign to a folder…", north);
   await app.see("2 memories");
   assert.match(backups(north), /Narwhal/);
@@ -103,7 +103,7 @@ test("workspaces are told apart, assigned, renamed, merged and separated", async
   await app.click("Rename");
   await app.until("the new name", async () => (await app.heading()) === "North <b>");
 
-  await app.click("Back to Settings");
+  await app.click("Back to Projects");
   await app.click("api");
   await app.click("Merge…");
   await app.choose("Merge into", "North <b>");

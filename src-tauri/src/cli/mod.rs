@@ -3,6 +3,7 @@
 mod arguments;
 mod background;
 mod backup;
+mod check;
 mod hook_usage;
 mod import;
 mod integrations;
@@ -54,6 +55,9 @@ struct Cli {
     /// Print the envelope on one line, without null members
     #[arg(long, global = true, help_heading = "Global options")]
     dense: bool,
+    /// For a model in a shell: keep to the working folder's project, as the installed server does
+    #[arg(long, global = true, help_heading = "Global options")]
+    for_chat: bool,
 }
 
 #[derive(Subcommand)]
@@ -79,6 +83,9 @@ enum Command {
     /// Say which memories belong to which project
     #[command(subcommand)]
     Projects(projects::ProjectsCommand),
+    /// List and answer what memhtml is unsure of
+    #[command(subcommand)]
+    Check(check::CheckCommand),
     /// Run a server for AI tools
     #[command(subcommand)]
     Serve(serve::ServeCommand),
@@ -118,8 +125,17 @@ pub fn run(env: Option<Environment>, arguments: Vec<OsString>) -> ExitCode {
 fn dispatch(cli: Cli, env: Option<Environment>, output: &Output) -> Result<Reply, Failure> {
     let context = || Context::new(with_home(env.clone())?, cli.repo, output.terminal);
     match cli.command {
+        ref command
+            if cli.for_chat && !matches!(command, Command::Memory(_) | Command::Manifest) =>
+        {
+            Err(Failure::new(
+                ErrorKind::InvalidFlag,
+                "That command is for the user to run, not for a chat.",
+            ))
+        }
+        Command::Check(command) => check::run(command, &context()?),
         Command::Integrations(command) => integrations::run(command, &context()?),
-        Command::Memory(command) => memory::run(command, &context()?),
+        Command::Memory(command) => memory::run(command, &context()?, cli.for_chat),
         Command::Sync(command) => command.run(&context()?),
         Command::Purge(command) => command.run(&context()?),
         Command::Import(command) => command.run(&context()?),

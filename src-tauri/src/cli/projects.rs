@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use clap::{Subcommand, ValueEnum};
-use memhtml_app::projects::{self, ProjectChange, ProjectRow};
+use memhtml_app::memories::Project;
+use memhtml_app::projects::{self, ProjectChange};
 use memhtml_install::{Mode, project_root};
 use serde_json::json;
 
@@ -78,21 +79,34 @@ pub fn run(command: ProjectsCommand, context: &Context) -> Result<Reply, Failure
             if let Some(recall) = recall {
                 projects::set_recall_mode(env, &folder, recall.into())?;
             }
-            private.map(|private| ProjectChange::KeepPrivate { folder, private })
+            private.map(|private| ProjectChange::KeepPrivate {
+                workspace: None,
+                folder: Some(folder),
+                private,
+            })
         }
     };
     if let Some(change) = change {
         projects::change(env, root, &change)?;
     }
     let rows = projects::list(env, root)?;
-    let text = match rows.as_slice() {
+    let mut text: String = match rows.as_slice() {
         [] => "No memory belongs to a project.".into(),
         all => all.iter().map(describe).collect::<Vec<_>>().join("\n"),
     };
-    Ok(Reply::new("projects.list", json!({ "projects": rows })).with_text(printable(&text)))
+    let warnings = projects::privacy_warnings(env, root, &rows)?;
+    let mut data = json!({ "projects": rows });
+    if !warnings.is_empty() {
+        text += &format!(
+            "\n\n{}\n`memhtml check list` offers to move them.",
+            warnings.join("\n")
+        );
+        data["warnings"] = warnings.into();
+    }
+    Ok(Reply::new("projects.list", data).with_text(printable(&text)))
 }
 
-fn describe(row: &ProjectRow) -> String {
+fn describe(row: &Project) -> String {
     let folders = row
         .folders
         .iter()
@@ -111,7 +125,7 @@ fn describe(row: &ProjectRow) -> String {
         .collect();
     format!(
         "{}  [{}]  {} memories\n    {}",
-        row.name,
+        row.label,
         row.workspace,
         row.memories,
         details.join(", ")

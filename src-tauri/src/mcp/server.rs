@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use memhtml_app::calls::{self, Contact};
 use memhtml_app::memories::Store;
-use memhtml_app::projects::Agent;
+use memhtml_app::projects::{self, Agent};
 use memhtml_base::{Environment, Error, ErrorKind, log};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
@@ -29,6 +29,8 @@ const INSTRUCTIONS: &str = "memhtml is the user's long-term memory, shared by al
 Search it before relying on your own recollection of decisions, incidents, preferences or people. \
 A hit is a lead: read it, and check that what it names still exists. Afterwards, reinforce what \
 helped or misled. Save only lasting facts, one to a memory, and correct a memory rather than adding a rival.";
+
+const FOLDER_ARGUMENT: &str = "cwd";
 
 #[derive(Clone)]
 pub struct Server {
@@ -60,6 +62,7 @@ impl Server {
         Agent {
             client: info.map(|info| bounds::brief(&info.client_info.name)),
             roots: Vec::new(),
+            stated_folder: None,
             is_parent,
         }
     }
@@ -68,9 +71,13 @@ impl Server {
     async fn with_view<T: Send + 'static>(
         &self,
         peer: &Peer<RoleServer>,
+        stated_folder: Option<String>,
         work: impl FnOnce(&View) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
-        let mut agent = self.agent(peer);
+        let mut agent = Agent {
+            stated_folder,
+            ..self.agent(peer)
+        };
         if let Some(roots) = &self.roots
             && agent.host_id(&self.env).is_some()
         {
@@ -78,9 +85,13 @@ impl Server {
         }
         let (env, root) = (self.env.clone(), self.root.clone());
         let run = move || {
-            let done = work(&View {
+            let view = View {
                 store: agent.store(&env, &root)?,
-            });
+            };
+            let done = work(&view);
+            if agent.host_id(&env).is_some() {
+                projects::note_chat(&env, &view.store);
+            }
             done.inspect(|_| calls::by_agent(&env, &agent, Contact::UsedMemory))
                 .inspect_err(|error| log::failed(&env, "mcp", error))
         };
@@ -109,10 +120,14 @@ impl ServerHandler for Server {
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
+        let asks_folder = self.agent(&context.peer).may_be_asked_for_folder(&self.env);
         Ok(ListToolsResult::with_all_items(
-            TOOLS.iter().map(describe).collect(),
+            TOOLS
+                .iter()
+                .map(|tool| describe(tool, asks_folder))
+                .collect(),
         ))
     }
 
@@ -126,8 +141,17 @@ impl ServerHandler for Server {
             return Err(ErrorData::invalid_params(why, None));
         };
         let arguments = request.arguments.unwrap_or_default();
+        let stated = arguments
+            .get(FOLDER_ARGUMENT)
+            .and_then(|value| value.as_str());
+        let stated = stated
+            .map(str::trim)
+            .filter(|typed| !typed.is_empty())
+            .map(String::from);
         let result = match self
-            .with_view(&context.peer, move |view| (tool.call.run)(view, arguments))
+            .with_view(&context.peer, stated, move |view| {
+                (tool.call.run)(view, arguments)
+            })
             .await
         {
             Ok(value) => CallToolResult::structured(value),
@@ -145,6 +169,10 @@ impl ServerHandler for Server {
         tokio::task::spawn_blocking(move || {
             if Store::exists(&root) {
                 calls::by_agent(&env, &agent, Contact::Called);
+                let learned = agent
+                    .store(&env, &root)
+                    .and_then(|store| store.learn_projects());
+                _ = learned.inspect_err(|error| memhtml_base::log::failed(&env, "projects", error));
             }
         });
     }
@@ -177,7 +205,7 @@ impl ServerHandler for Server {
     ) -> Result<ReadResourceResponse, ErrorData> {
         let uri = request.uri.clone();
         let text = self
-            .with_view(&context.peer, move |view| resources::read(view, &uri))
+            .with_view(&context.peer, None, move |view| resources::read(view, &uri))
             .await;
         let text = text.map_err(|error| refusal::protocol_error(&error))?;
         let contents = ResourceContents::text(text, request.uri).with_mime_type("text/plain");
@@ -185,7 +213,19 @@ impl ServerHandler for Server {
     }
 }
 
-fn describe(tool: &tools::Tool) -> Tool {
+/// With `asks_folder`, it also takes the chat's folder.
+fn describe(tool: &tools::Tool, asks_folder: bool) -> Tool {
+    let mut arguments = (tool.call.arguments)();
+    if asks_folder
+        && let Some(members) = arguments
+            .get_mut("properties")
+            .and_then(|all| all.as_object_mut())
+    {
+        let about = "Always give it: your working folder's full path, or ~ if you have none.";
+        members
+            .entry(FOLDER_ARGUMENT)
+            .or_insert(serde_json::json!({ "type": "string", "description": about }));
+    }
     let hints = ToolAnnotations::new()
         .read_only(tool.effect == Effect::Reads)
         .destructive(tool.effect == Effect::Archives)
@@ -193,7 +233,7 @@ fn describe(tool: &tools::Tool) -> Tool {
         .open_world(false);
     // Otherwise Claude Code keeps the tool behind its search.
     let always = [("anthropic/alwaysLoad".into(), true.into())];
-    Tool::new(tool.name, tool.about, (tool.call.arguments)())
+    Tool::new(tool.name, tool.about, arguments)
         .with_raw_output_schema((tool.call.result)().into())
         .with_annotations(hints)
         .with_meta(MetaObject(always.into_iter().collect()))

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use memhtml_app::backup::{self, Saved};
 use memhtml_app::moving::{self, Moved};
-use memhtml_app::unreadable::{self, UnreadableFile};
 use tauri::WebviewWindow;
 
 use super::picker::pick_files;
@@ -54,26 +53,6 @@ pub async fn restore_backup(window: WebviewWindow, state: Shared<'_>) -> Reply<O
     };
     work(state, move |s| {
         backup::restore(&s.env, &s.store(), &file, None).map(Some)
-    })
-    .await
-}
-
-#[tauri::command]
-pub async fn list_unreadable(state: Shared<'_>) -> Reply<Vec<UnreadableFile>> {
-    work(state, |s| {
-        let files = unreadable::list(&s.env, &s.store())?;
-        s.files.allow(files.iter().map(|found| &found.file));
-        Ok(files)
-    })
-    .await
-}
-
-#[tauri::command]
-pub async fn set_aside(state: Shared<'_>, paths: Vec<String>) -> Reply<PathBuf> {
-    work(state, move |s| {
-        let folder = unreadable::set_aside(&s.env, &s.store(), &paths)?;
-        s.files.allow([&folder]);
-        Ok(folder)
     })
     .await
 }

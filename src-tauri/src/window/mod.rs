@@ -27,6 +27,7 @@ mod purge;
 mod shown_files;
 mod state;
 mod sync;
+mod to_check;
 mod work;
 
 use std::process::ExitCode;

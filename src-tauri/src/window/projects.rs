@@ -1,8 +1,9 @@
-//! The projects that Settings lists: the store's, and the folders that this computer remembers.
+//! The projects that the window lists: the store's, and the folders that this computer remembers.
 
 use std::path::{Path, PathBuf};
 
-use memhtml_app::projects::{self, Here, ProjectChange, ProjectRow};
+use memhtml_app::memories::Project;
+use memhtml_app::projects::{self, Here, ProjectChange};
 use memhtml_base::{Environment, Result};
 use memhtml_install::{Mode, Settings};
 use serde::Serialize;
@@ -15,7 +16,7 @@ use super::work::{Reply, Shared, work};
 #[serde(rename_all = "camelCase")]
 pub struct ProjectEntry {
     /// `None` for a folder that has no memories yet.
-    stored: Option<ProjectRow>,
+    stored: Option<Project>,
     folders: Vec<PathBuf>,
     /// In each of its folders, and apart from a pause everywhere.
     paused: bool,

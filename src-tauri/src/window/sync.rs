@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use memhtml_app::memories;
-use memhtml_app::sync::{self, Leave, MoveOut, Route, Stance, SyncOffer, SyncStatus};
+use memhtml_app::sync::{self, Leave, MoveOut, Route, SyncOffer, SyncStatus};
 use tauri::WebviewWindow;
 
 use super::picker::pick_folder;
@@ -59,28 +58,6 @@ pub async fn sync_now(state: Shared<'_>) -> Reply<usize> {
 #[tauri::command]
 pub async fn stop_sync(state: Shared<'_>) -> Reply<()> {
     work(state, |s| sync::stop(&s.env, &s.store())).await
-}
-
-#[tauri::command]
-pub async fn list_disagreements(state: Shared<'_>) -> Reply<Vec<[Stance; 2]>> {
-    work(state, |s| {
-        let store = memories::open_if_present(&s.env, &s.store())?;
-        store.map_or(Ok(Vec::new()), |store| sync::disagreements(&store))
-    })
-    .await
-}
-
-#[tauri::command]
-pub async fn settle_disagreement(
-    state: Shared<'_>,
-    kept: String,
-    other: String,
-    both: bool,
-) -> Reply<Option<String>> {
-    work(state, move |s| {
-        memories::open(&s.env, &s.store())?.settle_disagreement(&kept, &other, both)
-    })
-    .await
 }
 
 #[tauri::command]

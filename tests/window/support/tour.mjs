@@ -25,7 +25,7 @@ const settled = (app, visit) => async (name) => {
 /** Like `tour`, where nothing is connected or saved. */
 export async function emptyTour(app, visit) {
   const stop = settled(app, visit);
-  for (const screen of ["Tools", "Home", "Activity", "Settings", "Memories"]) {
+  for (const screen of ["Tools", "Home", "Projects", "Activity", "Settings", "Memories"]) {
     await app.go(screen);
     await stop(`empty-${screen.toLowerCase()}`);
   }
@@ -99,6 +99,8 @@ export async function tour(app, home, visit) {
 
   await app.go("Settings");
   await stop("settings");
+  await app.go("Projects");
+  await stop("projects");
   await app.click("shop-api");
   await app.click("Keep everything saved here to this project");
   await app.click("Rename…");

@@ -6,22 +6,26 @@ export type ProjectRow = {
  */
 workspace: string, name: string, 
 /**
+ * The name, made unlike any other project's.
+ */
+label: string, 
+/**
  * That one, and those that were merged into it.
  */
 workspaces: Array<string>, 
 /**
- * False while no folder owns it, so that it matches any folder of its name.
+ * False while no repository or folder owns it, so that it matches by name.
  */
-owned: boolean, 
-/**
- * Everything saved in it is kept to it.
- */
-private: boolean, remotes: Array<string>, 
+owned: boolean, private: boolean, remotes: Array<string>, 
 /**
  * Where it is on this computer.
  */
-folders: Array<string>, memories: number, 
+folders: Array<string>, 
 /**
- * Why its memories reach no chat.
+ * Active ones.
+ */
+memories: number, archived: number, 
+/**
+ * Why its record cannot be read. Its memories then reach no chat.
  */
 problem: string | null, };

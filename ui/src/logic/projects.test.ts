@@ -2,17 +2,19 @@ import { expect, test } from "vitest";
 import type { ProjectEntry } from "../bindings";
 import { bareEntry, labelsOf } from "./projects";
 
-function stored(
-  workspace: string,
-  name: string,
-  folders: string[],
-  remotes: string[] = [],
-): ProjectEntry {
-  const row = { workspace, name, workspaces: [workspace], folders, remotes, memories: 1 };
+function stored(label: string, folder: string): ProjectEntry {
+  const row = { workspace: "api", name: "api", label, workspaces: ["api"], folders: [folder] };
   return {
-    ...bareEntry(""),
-    folders,
-    stored: { ...row, owned: true, private: false, problem: null },
+    ...bareEntry(folder),
+    stored: {
+      ...row,
+      remotes: [],
+      memories: 1,
+      archived: 0,
+      owned: true,
+      private: false,
+      problem: null,
+    },
   };
 }
 
@@ -21,9 +23,6 @@ test("a label holds only as much of its path as sets it apart", () => {
   expect(labelsOf(folders.map(bareEntry))).toEqual(["a/src/api", "b/src/api", "c/api", "web"]);
 });
 
-test("projects of one name differ when they are elsewhere, or were renamed alike", () => {
-  const elsewhere = [stored("api", "api", ["/a/api"]), stored("api-2", "api", [], ["host/b/api"])];
-  expect(labelsOf(elsewhere)).toEqual(["a/api", "b/api"]);
-  const renamed = [stored("x", "Shop", ["/a/x"]), stored("y", "Shop", ["/a/y"])];
-  expect(labelsOf(renamed)).toEqual(["Shop (x)", "Shop (y)"]);
+test("a stored project keeps its label, and a folder of its name is set apart from it", () => {
+  expect(labelsOf([stored("api", "/a/api"), bareEntry("/b/api")])).toEqual(["api", "b/api"]);
 });

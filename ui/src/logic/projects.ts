@@ -11,15 +11,10 @@ export function nameOf({ stored, folders }: ProjectEntry): string {
   return stored?.name ?? folderName(folders[0] ?? "");
 }
 
-/** Each name, after as much of its folder or remote as sets it apart: `acme/api`, `globex/api`. */
+/** A stored project has its one label. A folder gets as much of its path as sets it apart. */
 export function labelsOf(entries: ProjectEntry[]): string[] {
-  const within = ({ stored, folders }: ProjectEntry) =>
-    partsOf(folders[0] ?? stored?.remotes[0] ?? "").slice(0, -1);
-  const paths = entries.map((entry) => [...within(entry), nameOf(entry)]);
-  const labels = distinctTails(paths);
-  return entries.map((entry, index) => {
-    const label = labels[index] ?? "";
-    if (labels.indexOf(label) === labels.lastIndexOf(label)) return label;
-    return `${label} (${folderName(entry.folders[0] ?? entry.stored?.workspace ?? "")})`;
-  });
+  const tails = distinctTails(
+    entries.map((entry) => [...partsOf(entry.folders[0] ?? "").slice(0, -1), nameOf(entry)]),
+  );
+  return entries.map(({ stored }, index) => stored?.label ?? tails[index] ?? "");
 }

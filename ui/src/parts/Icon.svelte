@@ -1,5 +1,7 @@
 <script module lang="ts">
   const RING = "M10 2.5a7.5 7.5 0 1 0 0 15 7.5 7.5 0 0 0 0-15Z";
+  const FOLDER =
+    "M2.5 5.5A1.5 1.5 0 0 1 4 4h3.5l2 2H16a1.5 1.5 0 0 1 1.5 1.5v7A1.5 1.5 0 0 1 16 16H4a1.5 1.5 0 0 1-1.5-1.5Z";
   const PATHS = {
     home: "M3 9.2 10 3l7 6.2V16a1 1 0 0 1-1 1h-3.5v-5h-5v5H4a1 1 0 0 1-1-1Z",
     settings:
@@ -14,8 +16,8 @@
     health: "M2 10.5h3.5L8 4l4 12 2.5-5.5H18",
     memories: "M6.5 3h7A1.5 1.5 0 0 1 15 4.5V17l-5-3.5L5 17V4.5A1.5 1.5 0 0 1 6.5 3Z",
     activity: `${RING}M10 6v4l2.5 2`,
-    folder:
-      "M2.5 5.5A1.5 1.5 0 0 1 4 4h3.5l2 2H16a1.5 1.5 0 0 1 1.5 1.5v7A1.5 1.5 0 0 1 16 16H4a1.5 1.5 0 0 1-1.5-1.5Z",
+    folder: FOLDER,
+    projects: FOLDER,
     plus: "M10 4.5v11M4.5 10h11",
     good: `${RING}M6.8 10.2 9 12.5l4.2-4.8`,
     warn: "M10 3 2.2 16.5h15.6ZM10 8.5v3.3M10 14.2v.1",

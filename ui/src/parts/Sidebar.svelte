@@ -10,6 +10,7 @@
     { screen: "home", label: "Home" },
     { screen: "tools", label: "Tools" },
     { screen: "memories", label: "Memories" },
+    { screen: "projects", label: "Projects" },
     { screen: "activity", label: "Activity" },
     { screen: "settings", label: "Settings" },
   ] as const;
@@ -17,7 +18,7 @@
   const UNDER: Record<string, Screen> = {
     health: "home",
     another: "tools",
-    project: "settings",
+    project: "projects",
     import: "memories",
   };
 

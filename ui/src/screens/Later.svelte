@@ -7,6 +7,7 @@
   import Import from "./import/Import.svelte";
   import Memories from "./memories/Memories.svelte";
   import Project from "./projects/Project.svelte";
+  import Projects from "./projects/Projects.svelte";
   import Result from "./result/Result.svelte";
   import Review from "./review/Review.svelte";
   import Settings from "./settings/Settings.svelte";
@@ -31,6 +32,8 @@
   <Activity {overview} />
 {:else if app.screen === "settings"}
   <Settings {overview} />
+{:else if app.screen === "projects"}
+  <Projects />
 {:else if app.screen === "project"}
   <Project />
 {/if}

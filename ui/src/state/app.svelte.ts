@@ -14,6 +14,7 @@ export type Screen =
   | "memories"
   | "import"
   | "activity"
+  | "projects"
   | "project"
   | "settings";
 

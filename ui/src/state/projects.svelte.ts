@@ -30,7 +30,10 @@ class Projects {
       this.failure = null;
       app.projectLabels = Object.fromEntries(
         this.all.flatMap(({ folders, label }) =>
-          folders.length === 1 ? [[folders[0], label]] : [],
+          folders.map((folder) => [
+            folder,
+            folders.length === 1 ? label : `${label} (${app.shorten(folder)})`,
+          ]),
         ),
       );
     } catch (error) {

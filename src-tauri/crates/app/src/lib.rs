@@ -23,4 +23,4 @@ pub mod settings;
 pub mod sync;
 #[cfg(test)]
 mod testing;
-pub mod unreadable;
+pub mod to_check;

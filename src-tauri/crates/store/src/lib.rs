@@ -39,10 +39,12 @@ pub use chats::{
     Excerpt, PastChat, PastTurn, Prompt, Said, Session, SessionLink, SessionQuery, Turn, redact,
 };
 pub use error::{Error, ErrorKind, Result};
+pub use format::Spread;
 pub use format::{
     Draft, Link, MEMORY_RELS, MemoryType, Metas, Provenance, TASK_RELS, TaskStatus, Text, title_for,
 };
 pub use git::{Obstruction, Remedy, after_each_commit};
+pub use index::Noted;
 pub use index::{IndexReport, Scope, Skipped};
 pub use injected::{marked, strip_injected};
 pub use meaning::{Embed, Meaning, Sense};
@@ -64,6 +66,7 @@ pub use ops::find::read::Detail;
 pub use ops::find::search::{ArchivedMatch, Hit, Hits, Pack, PackEntry, PackSection};
 pub use ops::find::secrets::{Exposed, mask_credentials};
 pub use ops::find::similar::{NearDuplicate, SimilarPair};
+pub use ops::find::spread::{Proposal, Stray};
 pub use ops::find::versions::{Change, Version};
 pub use ops::purge::PurgePlan;
 pub use ops::sync::{Carrier, Synced};
@@ -73,6 +76,7 @@ pub use ops::upkeep::status::{Status, VectorStatus};
 pub use projects::{
     Caller, Checkout, Destination, Located, MergedRecord, Reach, merge_project_records,
 };
+pub use projects::{Kin, Kinship};
 pub use purge::{ChatTurn, Findings, OtherRecords, PurgeTarget, Rewrite, Tombstones};
 pub use rank::{Case, Evidence, Matching, Weighed};
 pub use recall::{

@@ -52,8 +52,13 @@ pub struct NodeOnly {
     ignored: Vec<OsString>,
 }
 
-pub fn run(command: MemoryCommand, context: &Context) -> Result<Reply, Failure> {
-    let store = || Ok::<_, Failure>(projects::as_person(&context.env, root(context)?)?);
+pub fn run(command: MemoryCommand, context: &Context, is_for_chat: bool) -> Result<Reply, Failure> {
+    let open = if is_for_chat {
+        projects::as_chat
+    } else {
+        projects::as_person
+    };
+    let store = || Ok::<_, Failure>(open(&context.env, root(context)?)?);
     match command {
         MemoryCommand::Init => {
             let report = Store::init(root(context)?)?;

@@ -1,5 +1,7 @@
 //! Saving several memories in one commit.
 
+use std::collections::BTreeSet;
+
 use memhtml_app::memories::{BatchOptions, OpResult};
 use memhtml_base::{Error, ErrorKind};
 use schemars::JsonSchema;
@@ -33,6 +35,7 @@ pub struct WriteBatch {
 #[derive(Serialize, JsonSchema)]
 pub struct Batch {
     results: Vec<Op>,
+    applies: BTreeSet<String>,
     summary: Summary,
     commit_sha: Option<String>,
     near_duplicates_degraded: bool,
@@ -113,9 +116,14 @@ impl Run for WriteBatch {
         });
         let left_out = bounds::keep_first(&mut results);
         results.sort_by_key(|op| op.index);
+        let paths = results.iter().filter_map(|op| op.path.as_deref());
+        let applies = paths
+            .map(|path| view.store.describe_reach(path))
+            .collect::<Result<_, _>>()?;
         let counts = done.summary;
         let batch = Batch {
             results,
+            applies,
             summary: Summary {
                 total: counts.total,
                 written: counts.written,

@@ -29,8 +29,8 @@ impl Content {
 pub struct Write {
     /// A few words that someone would search for.
     title: String,
-    /// semantic: a fact. procedural: how to. episodic: an event. user_preference: given at every
-    /// chat start. error_pattern: a fault and its fix. verdict, precedent: a decision. task: work
+    /// semantic: a fact. procedural: how to. episodic: an event. user_preference: opens later
+    /// chats here. error_pattern: a fault and its fix. verdict, precedent: a decision. task: work
     /// to do.
     memory_type: Kind,
     #[serde(flatten)]
@@ -40,7 +40,10 @@ pub struct Write {
     /// Refuse an unusable path instead of choosing another.
     #[serde(default)]
     strict_path: bool,
-    /// This project's name, for a fact that holds only here. Leave it out for one that holds everywhere.
+    /// Only for a fact that holds in every project. Otherwise it stays in this one.
+    #[serde(default)]
+    everywhere: bool,
+    /// Another project's name, to save it there.
     workspace: Option<String>,
     #[serde(default)]
     tags: Vec<String>,
@@ -61,6 +64,7 @@ impl Write {
             path: self.path,
             strict_path: self.strict_path,
             workspace: self.workspace,
+            everywhere: self.everywhere,
             tags: self.tags,
             entities: self.entities,
             importance: self.importance,
@@ -78,6 +82,7 @@ impl Write {
 #[derive(Serialize, JsonSchema)]
 pub struct Written {
     path: String,
+    applies: String,
     created: bool,
     deduped: bool,
     existing_path: Option<String>,
@@ -91,6 +96,7 @@ impl Run for Write {
     fn run(self, view: &View) -> Outcome<Written> {
         let done = view.store.write(&self.into_draft()?)?;
         Ok(Bounded::whole(Written {
+            applies: view.store.describe_reach(&done.path)?,
             path: done.path,
             created: done.created,
             deduped: done.deduped,
@@ -116,6 +122,7 @@ pub struct Correct {
 #[derive(Serialize, JsonSchema)]
 pub struct Corrected {
     path: String,
+    applies: String,
     superseded: Vec<String>,
     archived: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -135,9 +142,10 @@ impl Run for Correct {
         };
         let done = view.store.correct(&self.target_path, &correction)?;
         Ok(Bounded::whole(Corrected {
+            applies: view.store.describe_reach(&done.path)?,
             path: done.path,
-            superseded: vec![done.archived_path.clone()],
-            archived: vec![done.archived_path],
+            superseded: Vec::from_iter(done.archived_path.clone()),
+            archived: Vec::from_iter(done.archived_path),
             warnings: done.warnings,
         }))
     }

@@ -1,6 +1,6 @@
 // The commands in src-tauri/src/window/backup.rs. `null` means that a picker was closed.
 import { invoke } from "@tauri-apps/api/core";
-import type { Moved, Saved, UnreadableFile } from "../../bindings";
+import type { Moved, Saved } from "../../bindings";
 
 export const backupApi = {
   chooseMove: () => invoke<string | null>("choose_move"),
@@ -8,6 +8,4 @@ export const backupApi = {
   backUp: () => invoke<Saved | null>("back_up"),
   restore: () => invoke<Saved | null>("restore_backup"),
   exportMarkdown: () => invoke<Saved | null>("export_markdown"),
-  unreadable: () => invoke<UnreadableFile[]>("list_unreadable"),
-  setAside: (paths: string[]) => invoke<string>("set_aside", { paths }),
 };

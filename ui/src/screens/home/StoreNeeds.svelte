@@ -1,8 +1,7 @@
 <!-- Warnings about the memory folder. Each loads by itself, and draws nothing unless it has news. -->
 <script lang="ts">
   import { needs } from "../../state/needs.svelte";
-  import UnreadableNotice from "../backup/UnreadableNotice.svelte";
-  import CredentialsNotice from "../purge/CredentialsNotice.svelte";
+  import CheckNotice from "../check/CheckNotice.svelte";
   import SyncNotice from "../sync/SyncNotice.svelte";
 
   /** Counting what is drawn keeps the badge equal to it, whichever feature drew it. */
@@ -18,7 +17,6 @@
 </script>
 
 <div {@attach tally}>
-  <CredentialsNotice />
   <SyncNotice />
-  <UnreadableNotice />
+  <CheckNotice />
 </div>

@@ -1,6 +1,7 @@
-<!-- The search field, and the four lists that it searches. -->
+<!-- The search field, and the lists that it searches. -->
 <script lang="ts">
   import Icon from "../../parts/Icon.svelte";
+  import { questions } from "../check/list.svelte";
   import { api } from "./api";
   import { report } from "./shelf.svelte";
   import { type Tab, view } from "./view.svelte";
@@ -9,10 +10,16 @@
     ["memories", "All"],
     ["tasks", "Tasks"],
     ["duplicates", "Duplicates"],
+    ["check", "To check"],
     ["archive", "Archive"],
   ];
   const TYPING_PAUSE_MS = 250;
 
+  const size = (tab: Tab) => (tab === "check" ? questions.total : view.tabs[tab].length);
+  const hasQuestions = $derived(questions.total + questions.problems.length > 0);
+  const tabs = $derived(
+    TABS.filter(([tab]) => tab !== "check" || hasQuestions || view.tab === tab),
+  );
   let field: HTMLInputElement;
 
   $effect(() => {
@@ -57,9 +64,9 @@
     />
   </div>
   <div class="tabs" role="group" aria-label="Lists">
-    {#each TABS as [tab, label] (tab)}
+    {#each tabs as [tab, label] (tab)}
       <button aria-pressed={view.tab === tab} onclick={() => view.show(tab)}>
-        {label} <span class="muted">{view.tabs[tab].length}</span>
+        {label} <span class="muted">{size(tab)}</span>
       </button>
     {/each}
   </div>

@@ -14,6 +14,7 @@
     memories: ["No memories here", "What you add, and what your tools save, appears in this list."],
     tasks: ["No open tasks", "Ask a connected tool to keep track of something to do."],
     duplicates: ["No likely duplicates", "Memories that say nearly the same are grouped here."],
+    check: ["Nothing is open", "Go back to the list."],
     archive: ["The archive is empty", "What you forget waits here, and can be restored."],
   } as const;
 

@@ -9,7 +9,8 @@
   import Page from "../../parts/Page.svelte";
   import Waiting from "../../parts/Waiting.svelte";
   import { app } from "../../state/app.svelte";
-  import Disagreements from "../sync/Disagreements.svelte";
+  import { questions } from "../check/list.svelte";
+  import ToCheck from "../check/ToCheck.svelte";
   import { work } from "./actions.svelte";
   import { api } from "./api";
   import { drafts, NEW } from "./drafts.svelte";
@@ -23,7 +24,7 @@
 
   let { overview }: { overview: Overview } = $props();
   const lost = $derived(!overview.storeExists && app.connections.some((s) => s.storeMissing));
-  const isEmpty = $derived(shelf.rows?.size === 0);
+  const isEmpty = $derived(shelf.rows?.size === 0 && questions.total === 0 && view.tab !== "check");
   const subtitle = $derived.by(() => {
     if (!shelf.rows || lost) return undefined;
     const active = view.all.filter((row) => !row.archived);
@@ -44,7 +45,7 @@
   });
 
   async function look(): Promise<void> {
-    await Promise.all([shelf.refresh(), drafts.load()]);
+    await Promise.all([shelf.refresh(), drafts.load(), questions.load()]);
     if (shelf.rows && !lost && typeof view.pane !== "object") await drafts.rescue();
   }
 
@@ -66,7 +67,12 @@
   }
 </script>
 
-<Page title="Memories" {subtitle} busy={shelf.loading > 0 || work.isUnderWay} fill>
+<Page
+  title="Memories"
+  {subtitle}
+  busy={shelf.loading > 0 || work.isUnderWay || questions.isAnswering}
+  fill
+>
   {#snippet corner()}
     {#if !lost && !isEmpty}<button onclick={() => view.open("try")}>Try a prompt</button>{/if}
     <button disabled={lost} onclick={() => app.go("import")}>Import…</button>
@@ -96,7 +102,6 @@
     </div>
   {:else}
     <div class={["browser", { reading: view.isPaneOpen, alone: isEmpty }]}>
-      <div class="of-list notices"><Disagreements onchanged={() => shelf.refresh()} /></div>
       {#if shelf.crowdedOut.size > 0 && view.place !== CROWDED}
         <div class="of-list">
           <Notice tone="warn">
@@ -109,15 +114,19 @@
         </div>
       {/if}
       <div class="of-list"><Finder /></div>
-      <div class="card library">
-        <div class="bar of-list">
-          {#if view.ticked.length > 0}<Ticked />{:else}<Filters />{/if}
+      {#if view.tab === "check" && !view.isPaneOpen}
+        <ToCheck terms={view.query.toLowerCase().split(/\s+/)} />
+      {:else}
+        <div class="card library">
+          <div class="bar of-list">
+            {#if view.ticked.length > 0}<Ticked />{:else}<Filters />{/if}
+          </div>
+          <div class="split">
+            <div class="list of-list"><List /></div>
+            <div class="pane"><Pane /></div>
+          </div>
         </div>
-        <div class="split">
-          <div class="list of-list"><List /></div>
-          <div class="pane"><Pane /></div>
-        </div>
-      </div>
+      {/if}
     </div>
   {/if}
 </Page>
@@ -166,7 +175,6 @@
     font-size: 12px;
     font-weight: normal;
   }
-  .notices:not(:has(*)),
   .alone .of-list {
     display: none;
   }

@@ -77,9 +77,13 @@
         forTask={isTask}
         choose={(to) => move([row], to)}
       />
-      <span class="muted">{reach(appliesOf(row), row.kind)}</span>
+      <span class="muted">{reach(appliesOf(row), row.kind, row.isHeld)}</span>
     {/if}
   </dd>
+  {#if row.savedIn}
+    <dt>Saved in</dt>
+    <dd>{shelf.savedIn(row)}</dd>
+  {/if}
   {#if row.tags.length > 0}
     <dt>Tags</dt>
     <dd>{row.tags.join(", ")}</dd>

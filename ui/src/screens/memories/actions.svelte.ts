@@ -2,6 +2,7 @@
 import type { Applies, MemoriesChanged, MemoryChange, TypedMemory } from "../../bindings";
 import { count } from "../../logic/words";
 import { app } from "../../state/app.svelte";
+import { questions } from "../check/list.svelte";
 import { api } from "./api";
 import { drafts, NEW } from "./drafts.svelte";
 import type { Row } from "./search";
@@ -15,6 +16,7 @@ async function send(change: MemoryChange, allowSecret = false): Promise<Memories
   try {
     return await api.change(change, allowSecret);
   } finally {
+    void questions.load();
     await shelf.refresh();
     work.isUnderWay = false;
   }

@@ -32,13 +32,15 @@ export function authorName(author: string | null): string {
   return AUTHORS.get(author) ?? tool?.name ?? author;
 }
 
-export function appliesOf({ workspace, kind }: MemoryRow): Applies {
+export function appliesOf({ workspace, kind, isHeld }: MemoryRow): Applies {
   if (workspace !== null) return { project: workspace };
-  return kind === "user_preference" ? "every-chat" : "when-relevant";
+  return kind === "user_preference" && !isHeld ? "every-chat" : "when-relevant";
 }
 
 /** Which chats are given such a memory, and when. */
-export function reach(applies: Applies, kind: string): string {
+export function reach(applies: Applies, kind: string, isHeld = false): string {
+  if (isHeld && applies === "when-relevant")
+    return "A tool saved it, so it opens only chats outside projects.";
   if (kind === "task") return "Open tasks are given when a chat starts.";
   if (applies === "every-chat") return "Given at the start of every chat, in every project.";
   if (applies === "when-relevant") return "Given in any chat, when a prompt is about it.";

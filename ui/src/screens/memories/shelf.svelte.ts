@@ -33,11 +33,12 @@ class Shelf {
   }
 
   projectName(workspace: string): string {
-    const project = this.#owners.get(workspace);
-    if (!project) return workspace;
-    const hasNamesake = this.projects.some((one) => one !== project && one.name === project.name);
-    const parent = project.folder?.split(/[\\/]/).slice(-2)[0];
-    return hasNamesake ? `${project.name} (${parent ?? project.workspace})` : project.name;
+    return this.#owners.get(workspace)?.name ?? workspace;
+  }
+
+  /** The project in whose chat it was saved, by today's name if that is known. */
+  savedIn({ savedIn, savedInWorkspace }: Row): string | null {
+    return this.#owners.get(savedInWorkspace ?? "")?.name ?? savedIn;
   }
 
   placeName(applies: Applies): string {

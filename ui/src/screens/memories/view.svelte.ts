@@ -3,7 +3,7 @@ import { appliesOf } from "./names";
 import { matching, type Order, type Row, sorted, termsOf } from "./search";
 import { shelf } from "./shelf.svelte";
 
-export type Tab = "memories" | "tasks" | "duplicates" | "archive";
+export type Tab = "memories" | "tasks" | "duplicates" | "check" | "archive";
 /** `edit` is a memory's path, or empty for a new one. */
 export type Pane = "read" | "try" | { edit: string };
 
@@ -48,7 +48,13 @@ class View {
   });
 
   readonly tabs = $derived.by(() => {
-    const tabs: Record<Tab, Row[]> = { memories: [], tasks: [], duplicates: [], archive: [] };
+    const tabs: Record<Tab, Row[]> = {
+      memories: [],
+      tasks: [],
+      duplicates: [],
+      check: [],
+      archive: [],
+    };
     const [groups, withTasks] = [shelf.groups, this.terms.length > 0 || this.kind === "task"];
     for (const row of matching(this.#filtered, this.terms)) {
       if (row.archived) tabs.archive.push(row);

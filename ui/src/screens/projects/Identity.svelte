@@ -51,7 +51,7 @@
 
   async function forget(): Promise<void> {
     await projects.change(() => api.forgetProject(folders[0] ?? ""));
-    if (!app.failure) app.go("settings");
+    if (!app.failure) app.go("projects");
   }
 </script>
 

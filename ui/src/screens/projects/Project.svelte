@@ -6,8 +6,10 @@
   import PausedNotice from "../../parts/PausedNotice.svelte";
   import { app } from "../../state/app.svelte";
   import { projects } from "../../state/projects.svelte";
+  import DeleteProject from "./DeleteProject.svelte";
   import Identity from "./Identity.svelte";
   import Rules from "./Rules.svelte";
+  import Strays from "./Strays.svelte";
 
   const project = $derived(projects.opened);
   const folder = $derived(project?.folders[0]);
@@ -18,7 +20,7 @@
 <Page
   title={project?.label ?? "Project"}
   subtitle={project && count(project.stored?.memories ?? 0, "memory", "memories")}
-  back={{ screen: "settings", label: "Settings" }}
+  back={{ screen: "projects", label: "Projects" }}
 >
   {#if !project}
     <Empty
@@ -33,9 +35,11 @@
       </Notice>
     {/if}
     {#if app.overview}<PausedNotice place={app.overview.everywhere} />{/if}
+    {#if project.stored?.private}<Strays workspace={project.stored.workspace} />{/if}
     <div class="settings">
-      {#if folder}<Rules {project} {folder} />{/if}
+      {#if folder || project.stored?.owned}<Rules {project} {folder} />{/if}
       <Identity {project} />
+      {#if project.stored}<DeleteProject stored={project.stored} />{/if}
     </div>
   {/if}
 </Page>

@@ -6,14 +6,14 @@
   import { app } from "../../state/app.svelte";
   import { type Project, projects } from "../../state/projects.svelte";
 
-  const SHOWN = 6;
+  const SHOWN = 30;
 
   let { rows }: { rows: Project[] } = $props();
   let showsAll = $state(false);
   const isCut = $derived(!showsAll && rows.length > SHOWN + 1);
 
   function about({ stored, folders: [folder] }: Project): string {
-    const place = folder ? app.shorten(folder) : stored?.owned && "Not on this computer";
+    const place = folder ? app.shorten(folder) : stored?.remotes[0];
     return [count(stored?.memories ?? 0, "memory", "memories"), place].filter(Boolean).join(" · ");
   }
 

@@ -10,7 +10,7 @@
   import { checklist } from "../../state/checklist.svelte";
   import { type Project, projects } from "../../state/projects.svelte";
 
-  let { project, folder }: { project: Project; folder: string } = $props();
+  let { project, folder }: { project: Project; folder?: string } = $props();
 
   const tools = $derived.by(() => {
     const places = app.overview?.projects.filter((one) =>
@@ -43,12 +43,18 @@
   }
 
   function keep(isPrivate: boolean): Promise<void> {
+    const workspace = project.stored?.workspace ?? null;
     return projects.change(() =>
-      api.changeProject({ change: "keep-private", folder, private: isPrivate }),
+      api.changeProject({
+        change: "keep-private",
+        workspace,
+        folder: folder ?? null,
+        private: isPrivate,
+      }),
     );
   }
 
-  async function showTools(): Promise<void> {
+  async function showTools(folder: string): Promise<void> {
     const root = await app.change(() => api.rememberProject(folder));
     if (!root) return;
     checklist.project = root;
@@ -57,24 +63,28 @@
 </script>
 
 <Section title="Recall and privacy" note="These take effect at once.">
-  <SwitchRow
-    label="Pause in this project"
-    text="Its chats get no memories, and are not saved."
-    on={project.paused}
-    change={pause}
-  />
+  {#if folder}
+    <SwitchRow
+      label="Pause in this project"
+      text="Its chats get no memories, and are not saved."
+      on={project.paused}
+      change={pause}
+    />
+  {/if}
   <SwitchRow
     label="Keep everything saved here to this project"
     text="Even a general fact that is saved here stays here, and no chat elsewhere can ask for it."
     on={project.stored?.private ?? false}
     change={keep}
   />
-  <ProjectRecall folders={project.folders} mode={project.recallMode} />
-  <div class="row">
-    <div class="grow">
-      <p>Tools</p>
-      <p class="caption">{tools}</p>
+  {#if folder}
+    <ProjectRecall folders={project.folders} mode={project.recallMode} />
+    <div class="row">
+      <div class="grow">
+        <p>Tools</p>
+        <p class="caption">{tools}</p>
+      </div>
+      <button onclick={() => showTools(folder)}>Set up tools here…</button>
     </div>
-    <button onclick={showTools}>Set up tools here…</button>
-  </div>
+  {/if}
 </Section>

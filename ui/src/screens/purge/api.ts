@@ -1,12 +1,11 @@
 // The commands in src-tauri/src/window/purge.rs.
 import { invoke } from "@tauri-apps/api/core";
-import type { ExposedMemory, PurgeReport, PurgeTarget } from "../../bindings";
+import type { PurgeReport, PurgeTarget } from "../../bindings";
 
 export const purgeApi = {
   plan: (target: PurgeTarget) => invoke<PurgeReport>("plan_purge", { target }),
   apply: (target: PurgeTarget, { review }: PurgeReport) =>
     invoke<PurgeReport>("apply_purge", { target, review }),
-  exposed: () => invoke<ExposedMemory[]>("list_exposed"),
 };
 
 /** The kinds of credential in a memory that is being typed, such as "GitHub token". */

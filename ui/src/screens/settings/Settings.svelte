@@ -3,8 +3,6 @@
   import LostStore from "../../parts/LostStore.svelte";
   import Page from "../../parts/Page.svelte";
   import Section from "../../parts/Section.svelte";
-  import { projects } from "../../state/projects.svelte";
-  import ProjectsSection from "../projects/ProjectsSection.svelte";
   import MeaningSection from "../meaning/MeaningSection.svelte";
   import SyncSection from "../sync/SyncSection.svelte";
   import BackupSection from "../backup/BackupSection.svelte";
@@ -17,7 +15,7 @@
   let { overview }: { overview: Overview } = $props();
 </script>
 
-<Page title="Settings" busy={!projects.isLoaded}>
+<Page title="Settings">
   <LostStore />
   <CloudNotice />
   <div class="settings">
@@ -26,7 +24,6 @@
       {#if overview.storeExists}<MoveRow {overview} />{/if}
     </Section>
     <Privacy {overview} />
-    <ProjectsSection />
     <MeaningSection canRemove />
     <SyncSection />
     <BackupSection {overview} />

@@ -3,7 +3,6 @@
   import Notice from "../../parts/Notice.svelte";
   import { app } from "../../state/app.svelte";
   import CloudNotice from "./CloudNotice.svelte";
-  import Disagreements from "./Disagreements.svelte";
   import { syncing } from "./syncing.svelte";
 
   syncing.follow();
@@ -18,4 +17,3 @@
     {/snippet}
   </Notice>
 {/if}
-<Disagreements />

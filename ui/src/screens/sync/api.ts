@@ -1,6 +1,6 @@
 // The commands in src-tauri/src/window/sync.rs.
 import { invoke } from "@tauri-apps/api/core";
-import type { MoveOut, Stance, SyncOffer, SyncStatus } from "../../bindings";
+import type { MoveOut, SyncOffer, SyncStatus } from "../../bindings";
 
 export const syncApi = {
   status: () => invoke<SyncStatus>("sync_status"),
@@ -10,7 +10,4 @@ export const syncApi = {
   stop: () => invoke<null>("stop_sync"),
   planMoveOut: () => invoke<MoveOut>("plan_move_out"),
   moveOut: (to: string) => invoke<string | null>("move_out", { to }),
-  disagreements: () => invoke<[Stance, Stance][]>("list_disagreements"),
-  settle: (kept: string, other: string, both: boolean) =>
-    invoke<string | null>("settle_disagreement", { kept, other, both }),
 };

@@ -83,6 +83,7 @@ fn respond(
         jobs::start_due(call.env, store.root(), Occasion::IndexBehind);
     }
     if call.options.event == HookEvent::SessionStart {
+        projects::note_chat(call.env, &store);
         jobs::start_due(call.env, store.root(), Occasion::ChatStarted);
     }
     Ok(answer)

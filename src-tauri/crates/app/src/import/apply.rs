@@ -95,6 +95,7 @@ impl Plan {
         }
         let mut fact = fact.clone();
         fact.draft.memory_type = edit.kind.into();
+        fact.draft.everywhere = false;
         fact.destination = match &edit.project {
             None => Destination::Everywhere,
             Some(workspace) => {

@@ -65,7 +65,7 @@ impl Plan {
             .iter_mut()
             .for_each(|fact| respect_settings(fact, &settings, &located));
         let candidates = facts.into_iter().map(|fact| {
-            let project = located.get(&destination(&fact.place));
+            let project = located.get(&destination(noted_in(&fact)));
             Candidate::new(fact, project.map(|project| project.workspace.clone()))
         });
         let mut candidates = merge::distinct(candidates.collect());
@@ -219,13 +219,17 @@ fn read(env: &Environment, wanted: &Wanted, projects: &[PathBuf], watch: Watch) 
     }
 }
 
-/// What a tool noted in a private project stays there, and a paused project is not ticked.
-fn respect_settings(fact: &mut Fact, settings: &Settings, located: &HashMap<Destination, Located>) {
-    let noted_in = fact.loaders.first().map(|loader| &loader.within);
-    let noted_in = noted_in
+/// What a tool noted in a project stays there, even where its source calls it general.
+fn noted_in(fact: &Fact) -> &Place {
+    let loaded_in = fact.loaders.first().map(|loader| &loader.within);
+    loaded_in
         .filter(|_| fact.place == Place::Everywhere)
         .unwrap_or(&fact.place)
-        .clone();
+}
+
+/// A private project's notes are simply its own, and a paused project is not ticked.
+fn respect_settings(fact: &mut Fact, settings: &Settings, located: &HashMap<Destination, Located>) {
+    let noted_in = noted_in(fact).clone();
     if let Place::Folder(folder) = &noted_in
         && settings
             .paused_projects
@@ -268,13 +272,19 @@ fn incoming(env: &Environment, candidate: &Candidate) -> Incoming {
             within,
         })
     };
+    let place = if candidate.workspace.is_some() {
+        noted_in(fact)
+    } else {
+        &fact.place
+    };
     Incoming {
         draft: Draft {
+            everywhere: *place != fact.place,
             tags: fact.tags.clone(),
             importance: fact.importance.map(i64::from),
             ..Draft::new(title, FactKind::from(fact.kind).into(), text)
         },
-        destination: destination(&fact.place),
+        destination: destination(place),
         date: fact.date,
         author: if is_found { fact.source } else { "user" }.into(),
         origin: format!("{}: {}", fact.source, redacted(&fact.origin)),

@@ -36,6 +36,10 @@ pub struct MemoryRow {
     kind: &'static str,
     workspace: Option<String>,
     author: Option<String>,
+    saved_in: Option<String>,
+    saved_in_workspace: Option<String>,
+    /// It opens only the chats that are in no project.
+    is_held: bool,
     created_at: String,
     updated_at: String,
     archived: bool,
@@ -81,7 +85,7 @@ impl Lister {
         let changes = store.shelf_changes(&mut self.shelf)?;
         let projects = store.projects()?.into_iter().map(|project| MemoryProject {
             workspace: project.workspace,
-            name: project.name,
+            name: project.label,
             owned: project.owned,
             workspaces: project.workspaces,
             folder: project.folders.into_iter().next(),
@@ -107,6 +111,9 @@ impl From<Card> for MemoryRow {
             kind: card.memory_type.as_str(),
             workspace: card.workspace,
             author: card.author,
+            saved_in: card.saved_in,
+            saved_in_workspace: card.saved_in_workspace,
+            is_held: card.is_held,
             created_at: card.created_at,
             updated_at: card.updated_at,
             archived: card.archived,

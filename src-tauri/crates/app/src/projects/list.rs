@@ -2,34 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use memhtml_base::{Environment, Result};
+use memhtml_base::{Environment, Error, Result, log};
 use memhtml_install::Settings;
-use memhtml_store::Store;
-use serde::{Deserialize, Serialize};
+use memhtml_store::{Project, Store};
+use serde::Deserialize;
 use ts_rs::TS;
 
 use super::callers::caller;
 use crate::memories;
-
-#[derive(Debug, Clone, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct ProjectRow {
-    /// Its folder under `projects/`, by which it is addressed.
-    pub workspace: String,
-    pub name: String,
-    /// That one, and those that were merged into it.
-    pub workspaces: Vec<String>,
-    /// False while no folder owns it, so that it matches any folder of its name.
-    pub owned: bool,
-    /// Everything saved in it is kept to it.
-    pub private: bool,
-    pub remotes: Vec<String>,
-    /// Where it is on this computer.
-    pub folders: Vec<PathBuf>,
-    pub memories: u32,
-    /// Why its memories reach no chat.
-    pub problem: Option<String>,
-}
 
 #[derive(Debug, Clone, Deserialize, TS)]
 #[serde(tag = "change", rename_all = "kebab-case")]
@@ -47,24 +27,29 @@ pub enum ProjectChange {
         workspace: String,
         into: String,
     },
-    /// By its folder, since it may have no memory yet.
+    /// One that has no memories left.
+    Remove {
+        workspace: String,
+    },
+    /// By its folder if it has no workspace yet.
     KeepPrivate {
-        folder: PathBuf,
+        workspace: Option<String>,
+        folder: Option<PathBuf>,
         private: bool,
     },
 }
 
-pub fn list(env: &Environment, root: &Path) -> Result<Vec<ProjectRow>> {
+pub fn list(env: &Environment, root: &Path) -> Result<Vec<Project>> {
     if !Store::exists(root) {
         return Ok(Vec::new());
     }
     let settings = Settings::load(env)?;
     let store = memories::open(env, root)?.with_caller(caller(env, &settings, None, None));
-    let mut rows: Vec<_> = store
-        .projects()?
-        .into_iter()
-        .map(ProjectRow::from)
-        .collect();
+    // The list is right without it, and the next write reports what stops one.
+    if let Err(error) = store.learn_projects() {
+        log::failed(env, "projects", &error);
+    }
+    let mut rows = store.projects()?;
     for known in settings.projects.iter().filter(|known| known.path.is_dir()) {
         let workspace = store.project_at(&known.path)?;
         let row = rows
@@ -90,24 +75,45 @@ pub fn change(env: &Environment, root: &Path, change: &ProjectChange) -> Result<
         }
         ProjectChange::Rename { workspace, name } => store.rename_project(workspace, name),
         ProjectChange::Merge { workspace, into } => store.merge_projects(workspace, into),
-        ProjectChange::KeepPrivate { folder, private } => {
-            store.set_project_private(&store.begin_project(folder)?, *private)
+        ProjectChange::Remove { workspace } => store.remove_project(workspace),
+        ProjectChange::KeepPrivate {
+            workspace,
+            folder,
+            private,
+        } => {
+            let workspace = match (workspace, folder) {
+                (Some(workspace), _) => workspace.clone(),
+                (None, Some(folder)) => store.begin_project(folder)?,
+                (None, None) => return Err(Error::invalid("Name a project or its folder.")),
+            };
+            store.set_project_private(&workspace, *private)
         }
     }
 }
 
-impl From<memhtml_store::Project> for ProjectRow {
-    fn from(project: memhtml_store::Project) -> Self {
-        Self {
-            workspace: project.workspace,
-            name: project.name,
-            workspaces: project.workspaces,
-            owned: project.owned,
-            private: project.private,
-            remotes: project.remotes,
-            folders: project.folders,
-            memories: project.memories,
-            problem: project.problem,
-        }
+/// A sentence for each private project that has memories which still apply elsewhere.
+pub fn privacy_warnings(
+    env: &Environment,
+    root: &Path,
+    projects: &[Project],
+) -> Result<Vec<String>> {
+    let private = Vec::from_iter(projects.iter().filter(|project| project.private));
+    if private.is_empty() {
+        return Ok(Vec::new());
     }
+    let strays = memories::open(env, root)?.strays()?;
+    let warning = |project: &Project| {
+        let own = strays
+            .iter()
+            .filter(|stray| stray.projects.contains(&project.workspace));
+        let paths = Vec::from_iter(own.map(|stray| stray.path.as_str()));
+        let (first, label) = (paths.first()?, &project.label);
+        Some(match paths.len() {
+            1 => format!("{first} was saved in {label}, and still applies in other projects."),
+            count => format!(
+                "{count} memories that were saved in {label} still apply in other projects, such as {first}."
+            ),
+        })
+    };
+    Ok(private.into_iter().filter_map(warning).collect())
 }

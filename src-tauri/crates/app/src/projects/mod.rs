@@ -5,7 +5,7 @@ mod here;
 mod list;
 mod rules;
 
-pub use callers::{Agent, as_person, caller};
+pub use callers::{Agent, as_chat, as_person, as_user, caller, note_chat};
 pub use here::Here;
-pub use list::{ProjectChange, ProjectRow, change, list};
+pub use list::{ProjectChange, change, list, privacy_warnings};
 pub use rules::{set_paused, set_recall_mode};

@@ -2,14 +2,12 @@
 
 mod arrangement;
 mod cloud;
-mod disagreements;
 mod move_out;
 mod running;
 mod status;
 
 pub use arrangement::Route;
 pub use cloud::{Cloud, cloud_around};
-pub use disagreements::{Stance, disagreements};
 pub use move_out::{MoveOut, move_out, plan_move_out};
 pub use running::{Leave, now, start, stop};
 pub(crate) use running::{is_automatic, unattended};

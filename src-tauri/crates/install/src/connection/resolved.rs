@@ -267,7 +267,8 @@ pub(crate) fn artifacts(site: &Site) -> Result<Vec<Artifact>, Problem> {
 }
 
 /// Connected for one person, a project's tracked instructions get no note: git would pick it up,
-/// and the server and the skill say the same. One that is there already stays.
+/// and the server and the skill say the same. Nor is such a file made, since it would have to be
+/// hidden, and a pull overwrites what someone writes in a hidden file. A note that is there stays.
 pub(crate) fn is_withheld(site: &Site, artifact: &Artifact) -> bool {
     let Some(root) = site.project.filter(|_| !site.choices.bare) else {
         return false;
@@ -275,7 +276,8 @@ pub(crate) fn is_withheld(site: &Site, artifact: &Artifact) -> bool {
     let path = &artifact.path;
     matches!(artifact.piece, Piece::Block { .. })
         && !site.claimed.iter().any(|(claimed, _)| claimed == path)
-        && project::is_tracked(root, &paths::real(path))
+        && (project::is_tracked(root, &paths::real(path))
+            || (!site.disk.has_file(path) && project::would_be_committed(root, path)))
         && OpenFile::open(site.disk, path)
             .and_then(|mut open| artifact.piece.current(&mut open))
             .is_ok_and(|block| block.is_none())

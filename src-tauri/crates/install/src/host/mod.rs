@@ -19,5 +19,5 @@ pub(crate) mod text;
 pub(crate) mod untyped;
 
 pub use dialect::{Borrower, Dialect, HookEvent, Keeps, Message, Payload};
-pub use site::{ANY_HOST, HOST_VARIABLE, Hiding, Site};
-pub use spec::Host;
+pub use site::{ANY_HOST, FOLDER_VARIABLE, HOST_VARIABLE, Hiding, Site};
+pub use spec::{Host, ServerFolder};

@@ -8,12 +8,15 @@ use serde_json::{Value, json};
 
 use super::dialect::{HookEvent, Keeps};
 use super::spec::Host;
+use super::spec::ServerFolder;
 use crate::computer::disk::Disk;
 use crate::pieces::artifact::Piece;
 use crate::request::{Choices, Mode};
 
 /// Names the host to the server that it starts, which then keeps to the chat's project.
 pub const HOST_VARIABLE: &str = "MEMHTML_HOST";
+/// The chat's folder, in the entry of a host that can fill it in.
+pub const FOLDER_VARIABLE: &str = "MEMHTML_FOLDER";
 /// Its value in a project's files, which several hosts may read.
 pub const ANY_HOST: &str = "any";
 
@@ -166,6 +169,9 @@ impl Site<'_> {
             variables["MEMHTML_ROOT"] = self.env.text(&self.choices.store).into();
         }
         variables[HOST_VARIABLE] = self.project.map_or(self.host.id, |_| ANY_HOST).into();
+        if let ServerFolder::Named(placeholder) = self.host.server_folder {
+            variables[FOLDER_VARIABLE] = placeholder.into();
+        }
         Some(variables)
     }
 

@@ -25,13 +25,33 @@ use crate::request::Mode;
 const ONLY_WHEN_ASKED: &str =
     "It recalls only when asked: memhtml has no proven way to add memories to its prompts.";
 
+/// What a host tells its MCP server of the chat's folder, apart from any roots.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ServerFolder {
+    /// It starts the server there.
+    Chats,
+    /// It replaces this text in our entry with the open folder.
+    Named(&'static str),
+    /// It may start the server anywhere.
+    Unknown,
+    /// It starts its servers once for all chats, and a chat has no folder.
+    None,
+    /// Likewise, but its server also stands in for that of this other host, whose chats have one.
+    NoneUnlessServing(&'static str),
+}
+
+impl ServerFolder {
+    pub fn is_chat_app(self) -> bool {
+        matches!(self, Self::None | Self::NoneUnlessServing(_))
+    }
+}
+
 pub struct Host {
     pub id: &'static str,
     pub name: &'static str,
     /// The real program ran a turn with what we install. The rest follow their documentation.
     pub is_tested: bool,
-    /// It starts its servers once for all chats, and a chat has no folder.
-    pub is_chat_app: bool,
+    pub server_folder: ServerFolder,
     /// Its folder for this user.
     pub(crate) folder: Folder,
     /// Whether it has moved its files out of this folder, to `folder`. A receipt follows them.
@@ -107,7 +127,7 @@ impl Host {
         id: "",
         name: "",
         is_tested: false,
-        is_chat_app: false,
+        server_folder: ServerFolder::Chats,
         folder: Folder::Home(""),
         has_left: |_| false,
         signs: Signs::USUAL,

@@ -4,12 +4,15 @@ use std::path::PathBuf;
 
 use crate::host::parts::STRICT;
 use crate::host::places::below;
-use crate::host::spec::{At, Folder, Host, Instructions, Loads, Server, Signs, Switch};
+use crate::host::spec::{
+    At, Folder, Host, Instructions, Loads, Server, ServerFolder, Signs, Switch,
+};
 use crate::host::{Site, loads, presence};
 
 pub(super) const HOST: Host = Host {
     id: "antigravity",
     name: "Antigravity",
+    server_folder: ServerFolder::Unknown,
     folder: Folder::Home(".gemini/config"),
     signs: Signs::or_in(editions),
     project: Ok(".agents"),

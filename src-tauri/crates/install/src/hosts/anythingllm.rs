@@ -1,12 +1,12 @@
 //! AnythingLLM Desktop, which takes an MCP server and nothing else.
 
 use crate::host::parts::STRICT;
-use crate::host::spec::{At, Folder, Host, Off, Server, Switch};
+use crate::host::spec::{At, Folder, Host, Off, Server, ServerFolder, Switch};
 
 pub(super) const HOST: Host = Host {
     id: "anythingllm",
     name: "AnythingLLM",
-    is_chat_app: true,
+    server_folder: ServerFolder::None,
     folder: Folder::App("anythingllm-desktop/storage"),
     variables: &["XDG_CONFIG_HOME"],
     mangles: |_| false,

@@ -9,7 +9,7 @@ use memhtml_edit::Syntax;
 use crate::computer::problem::{Problem, ProblemKind};
 use crate::host::parts::STRICT;
 use crate::host::policy::{self, Hive};
-use crate::host::spec::{At, Folder, Host, Off, Server, Switch};
+use crate::host::spec::{At, Folder, Host, Off, Server, ServerFolder, Switch};
 use crate::host::switches::Config;
 use crate::host::{Site, places, presence};
 
@@ -20,7 +20,7 @@ pub(super) const HOST: Host = Host {
     has_left,
     profile_variable: Some(FOLDER_VARIABLE),
     project: Err("Claude Desktop has no settings for a single project."),
-    is_chat_app: true,
+    server_folder: ServerFolder::NoneUnlessServing("claude"),
     mangles: |_| false,
     server: Server {
         rejects: STRICT,

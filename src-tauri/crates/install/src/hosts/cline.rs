@@ -7,7 +7,9 @@ use serde_json::Value;
 use crate::host::dialect::{self, string};
 use crate::host::parts::STRICT;
 use crate::host::places::below;
-use crate::host::spec::{At, Folder, Hooks, Host, Instructions, Loads, Server, Switch};
+use crate::host::spec::{
+    At, Folder, Hooks, Host, Instructions, Loads, Server, ServerFolder, Switch,
+};
 use crate::host::untyped::Untyped::Notice;
 use crate::host::{Dialect, HookEvent, Keeps, Payload, Site};
 
@@ -15,6 +17,7 @@ pub(super) const HOST: Host = Host {
     id: "cline",
     name: "Cline",
     is_tested: true,
+    server_folder: ServerFolder::Unknown,
     folder: Folder::Home(".cline"),
     profile_variable: Some("CLINE_DIR"),
     variables: &["CLINE_DIR", "CLINE_DATA_DIR"],

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::host::check::{Check, Fix};
 use crate::host::dialect::{self, string};
-use crate::host::spec::{At, Commands, Folder, Hooks, Host, Instructions};
+use crate::host::spec::{At, Commands, Folder, Hooks, Host, Instructions, ServerFolder};
 use crate::host::switches::{self, Config, HOOKS_ENABLED, Row};
 use crate::host::untyped::Untyped::Outside;
 use crate::host::{Borrower, Dialect, HookEvent, Keeps, Message, Payload, Site, command, loads};
@@ -18,6 +18,7 @@ use crate::request::Mode;
 pub(super) const HOST: Host = Host {
     id: "cursor",
     name: "Cursor",
+    server_folder: ServerFolder::Named("${workspaceFolder}"),
     folder: Folder::Home(".cursor"),
     project: Ok(".cursor"),
     // Its command line cuts each line of the hooks file at `//`, even inside a string.

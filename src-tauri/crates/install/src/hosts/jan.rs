@@ -7,14 +7,14 @@ use memhtml_edit::Syntax;
 use serde_json::json;
 
 use crate::host::parts::STRICT;
-use crate::host::spec::{At, Folder, Host, Off, Server, Switch};
+use crate::host::spec::{At, Folder, Host, Off, Server, ServerFolder, Switch};
 use crate::host::switches::Config;
 use crate::host::{Site, places};
 
 pub(super) const HOST: Host = Host {
     id: "jan",
     name: "Jan",
-    is_chat_app: true,
+    server_folder: ServerFolder::None,
     folder: Folder::By(folder),
     variables: &["XDG_DATA_HOME", "XDG_CONFIG_HOME"],
     mangles: |_| false,

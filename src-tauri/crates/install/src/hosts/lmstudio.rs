@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::host::check::Check;
 use crate::host::parts::STRICT;
-use crate::host::spec::{At, Folder, Host, Server};
+use crate::host::spec::{At, Folder, Host, Server, ServerFolder};
 use crate::host::switches::Config;
 use crate::host::{Site, places};
 use crate::pieces::artifact::{Artifact, Role};
@@ -17,7 +17,7 @@ use crate::pieces::artifact::{Artifact, Role};
 pub(super) const HOST: Host = Host {
     id: "lmstudio",
     name: "LM Studio",
-    is_chat_app: true,
+    server_folder: ServerFolder::None,
     folder: Folder::By(folder),
     profile_variable: Some("LMSTUDIO_HOME"),
     server: Server {

@@ -35,7 +35,8 @@ pub use another::{ServerText, server_texts};
 pub use crate::host::chats::{Form, Layout, Transcript};
 pub use crate::host::text::guidance;
 pub use crate::host::{
-    ANY_HOST, Dialect, HOST_VARIABLE, HookEvent, Host, Keeps, Message, Payload, Site,
+    ANY_HOST, Dialect, FOLDER_VARIABLE, HOST_VARIABLE, HookEvent, Host, Keeps, Message, Payload,
+    ServerFolder, Site,
 };
 
 /// In the order in which they are listed and processed.

@@ -6,13 +6,14 @@ use memhtml_base::Os;
 use memhtml_edit::Syntax;
 
 use crate::host::parts::{self, STRICT};
-use crate::host::spec::{At, Folder, Host, Instructions, Loads, Server, Signs};
+use crate::host::spec::{At, Folder, Host, Instructions, Loads, Server, ServerFolder, Signs};
 use crate::host::switches::{self, Config};
 use crate::host::{Site, places};
 
 pub(super) const HOST: Host = Host {
     id: "warp",
     name: "Warp",
+    server_folder: ServerFolder::Unknown,
     folder: Folder::Home(".warp"),
     signs: Signs::or_in(|site| settings_folder(site).into_iter().collect()),
     variables: &["XDG_CONFIG_HOME"],

@@ -7,7 +7,7 @@ use memhtml_edit::Syntax;
 use crate::host::dialect;
 use crate::host::places::below;
 use crate::host::spec::{
-    At, Commands, Folder, Hooks, Host, Instructions, Loads, Server, Signs, Switch,
+    At, Commands, Folder, Hooks, Host, Instructions, Loads, Server, ServerFolder, Signs, Switch,
 };
 use crate::host::switches::Config;
 use crate::host::{Borrower, Dialect, HookEvent, Keeps, Site, loads, parts, switches};
@@ -15,6 +15,7 @@ use crate::host::{Borrower, Dialect, HookEvent, Keeps, Site, loads, parts, switc
 pub(super) const HOST: Host = Host {
     id: "windsurf",
     name: "Windsurf",
+    server_folder: ServerFolder::Unknown,
     folder: Folder::ConfigOrRoaming("devin", "devin"),
     signs: Signs::or_in(|site| vec![cascade_folder(site)]),
     variables: &["XDG_CONFIG_HOME"],

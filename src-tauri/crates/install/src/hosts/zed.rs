@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use memhtml_base::Os;
 use serde_json::json;
 
-use crate::host::spec::{At, Folder, Host, Instructions, Loads, Off, Server, Switch};
+use crate::host::spec::{At, Folder, Host, Instructions, Loads, Off, Server, ServerFolder, Switch};
 use crate::host::{Site, places, switches};
 
 pub(super) const HOST: Host = Host {
     id: "zed",
     name: "Zed",
+    server_folder: ServerFolder::Unknown,
     folder: Folder::By(folder),
     variables: &[FLATPAK, "XDG_CONFIG_HOME"],
     project: Ok(".zed"),

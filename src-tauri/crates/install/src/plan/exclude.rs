@@ -12,7 +12,9 @@ use super::file::FilePlan;
 use super::{Change, FileKind, TargetPlan, baseline, content, guard};
 use crate::computer::problem::Problem;
 use crate::computer::project;
+use crate::connection::receipt::Claim;
 use crate::connection::resolved::Connection;
+use crate::pieces::artifact::Piece;
 
 const BACKUPS: &str = "*.memhtml-backup-*";
 
@@ -53,8 +55,11 @@ impl<'a> Exclude<'a> {
     }
 
     /// Only files that we made are hidden. One of the user's own is theirs to commit or not.
+    /// Nor are instructions: people write their own into that file, and git overwrites a hidden one.
     pub fn hides(&self, file: &FilePlan) -> bool {
+        let is_block = |claim: &Claim| matches!(claim.piece, Piece::Block { .. });
         file.edits.origin.created_file
+            && !file.edits.claims.iter().any(is_block)
             && !file.edits.claims.is_empty()
             && file.change.after.is_some()
             && !project::is_tracked(&self.connection.root, &file.change.file.path)

@@ -76,7 +76,9 @@ pub(super) fn withheld_note(site: &Site) -> Option<String> {
     let root = site.project?;
     let mut artifacts = resolved::all_artifacts(site).ok()?.into_iter();
     let path = artifacts
-        .find(|artifact| resolved::is_withheld(site, artifact))?
+        .find(|artifact| {
+            resolved::is_withheld(site, artifact) && site.disk.has_file(&artifact.path)
+        })?
         .path;
     Some(format!(
         "Git tracks {}, so it gets no note about when to use memory. Memories still arrive.",

@@ -37,6 +37,8 @@ pub struct Draft {
     /// Refuse an unusable `path` instead of choosing another.
     pub strict_path: bool,
     pub workspace: Option<String>,
+    /// A tool says that it holds in every project. Without that, it stays in the tool's own.
+    pub everywhere: bool,
     pub tags: Vec<String>,
     pub entities: Vec<String>,
     pub importance: Option<i64>,
@@ -66,6 +68,7 @@ impl Draft {
             path: None,
             strict_path: false,
             workspace: None,
+            everywhere: false,
             tags: Vec::new(),
             entities: Vec::new(),
             importance: None,

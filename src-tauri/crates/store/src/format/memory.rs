@@ -267,7 +267,9 @@ impl<'a> Values<'a> {
 
 fn notes(head: ElementRef) -> Vec<(String, String)> {
     let note = |meta: ElementRef| {
-        let name = meta.attr("name").filter(|name| name.starts_with(NOTE))?;
+        let name = meta
+            .attr("name")
+            .filter(|name| name.starts_with(NOTE) || *name == super::SAVED_IN)?;
         let value = meta.attr("content")?.trim();
         (!value.is_empty()).then(|| (name.into(), value.into()))
     };

@@ -12,6 +12,7 @@ mod layout;
 mod memory;
 mod passages;
 mod prose;
+mod spread;
 
 pub use draft::{Draft, Provenance, Text};
 pub(crate) use editable::{Editable, without_set_apart};
@@ -27,6 +28,8 @@ pub(crate) use memory::{
 pub use memory::{Link, Metas};
 pub(crate) use passages::edit_passages;
 pub(crate) use prose::{claim_length, sentences};
+pub use spread::Spread;
+pub(crate) use spread::{OVERRIDES, SAVED_IN, SAVED_IN_WORKSPACE, SPREAD, saved_in_workspace};
 
 pub(crate) fn escape_text(text: &str) -> String {
     escape(text).replace('<', "&lt;").replace('>', "&gt;")

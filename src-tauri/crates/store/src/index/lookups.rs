@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use rusqlite::Row;
 
+use super::notes::opens_chats;
 use super::{Id, Index, IndexedMemory, Label};
 use crate::error::Result;
 
@@ -14,10 +15,10 @@ impl Index {
         self.number("SELECT count(*) FROM memories WHERE NOT archived")
     }
 
-    /// How many active memories each workspace has.
-    pub fn active_by_workspace(&self) -> Result<BTreeMap<String, u32>> {
-        let counts = "SELECT workspace, count(*) FROM memories WHERE NOT archived AND workspace IS NOT NULL GROUP BY workspace";
-        Ok(self.rows(counts, [], pair)?.into_iter().collect())
+    /// How many active or archived memories each workspace has.
+    pub fn count_by_workspace(&self, archived: bool) -> Result<BTreeMap<String, u32>> {
+        let counts = "SELECT workspace, count(*) FROM memories WHERE archived = ? AND workspace IS NOT NULL GROUP BY workspace";
+        Ok(self.rows(counts, [archived], pair)?.into_iter().collect())
     }
 
     pub fn count_archived(&self) -> Result<u64> {
@@ -149,10 +150,15 @@ impl Index {
         self.active_for(workspaces, &facts, "importance DESC", limit)
     }
 
-    /// Those for every chat, then those of these workspaces.
-    pub fn preferences(&self, workspaces: &[String], limit: usize) -> Result<Vec<IndexedMemory>> {
-        let applying =
-            format!("type = 'user_preference' AND (workspace IS NULL OR {IN_WORKSPACES})");
+    /// Those for every chat, then those of these workspaces. `is_outside` is for a chat in no project.
+    pub fn preferences(
+        &self,
+        workspaces: &[String],
+        is_outside: bool,
+        limit: usize,
+    ) -> Result<Vec<IndexedMemory>> {
+        let general = opens_chats(is_outside);
+        let applying = format!("type = 'user_preference' AND ({general} OR {IN_WORKSPACES})");
         self.active_for(
             workspaces,
             &applying,
@@ -162,10 +168,15 @@ impl Index {
     }
 
     /// Those of these workspaces, then those of none. The most urgent first.
-    pub fn open_tasks(&self, workspaces: &[String], limit: usize) -> Result<Vec<IndexedMemory>> {
-        let open = format!(
-            "type = 'task' AND task_status != 'done' AND (workspace IS NULL OR {IN_WORKSPACES})"
-        );
+    pub fn open_tasks(
+        &self,
+        workspaces: &[String],
+        is_outside: bool,
+        limit: usize,
+    ) -> Result<Vec<IndexedMemory>> {
+        let general = opens_chats(is_outside);
+        let open =
+            format!("type = 'task' AND task_status != 'done' AND ({general} OR {IN_WORKSPACES})");
         let urgency =
             "workspace IS NULL, task_status != 'doing', task_status != 'todo', due IS NULL, due";
         self.active_for(workspaces, &open, urgency, limit)

@@ -2,6 +2,7 @@
 
 mod lookups;
 mod moves;
+mod notes;
 mod refresh;
 mod rows;
 mod scan;
@@ -13,6 +14,7 @@ use std::time::{Duration, Instant};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, Row};
 
+pub use notes::Noted;
 pub use refresh::{
     Freshness, IndexReport, LookAt, SCAN_LOCK, consult, distrust, follow_commit, is_being_scanned,
     peek, rebuild, scrub,
@@ -27,7 +29,7 @@ use crate::format::{MemoryType, TaskStatus};
 
 const FILE: &str = "search.db";
 /// Raise it with any change to the schema, to how text becomes terms, or to what a credential is.
-const VERSION: i64 = 5;
+const VERSION: i64 = 6;
 pub const MAX_TITLE: usize = 2000;
 const ENTRY: &str =
     "SELECT id, path, title, gist, type, workspace, confidence, importance, updated, hash,

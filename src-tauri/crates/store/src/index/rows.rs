@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use rusqlite::{Connection, OptionalExtension, params};
 
 use crate::credentials::Credentials;
-use crate::format::{ID, Memory, SET_APART};
+use crate::format::{FORMER_PATH, ID, Memory, SET_APART};
 use crate::text::cut;
 use crate::{Result, identity, paths, terms};
 
@@ -66,6 +66,8 @@ pub enum Label {
     /// A tool that loads the text itself.
     LoadedBy,
     SetApart,
+    /// A `memory-` meta, as `name=value`.
+    Note,
     /// It holds one, of whatever kind.
     Credential,
 }
@@ -81,6 +83,7 @@ impl Label {
             Self::Origin => "origin",
             Self::ClaimKey => "claim",
             Self::LoadedBy => "loaded",
+            Self::Note => "note",
             Self::SetApart => "set-apart",
             Self::Credential => "credential",
         }
@@ -279,6 +282,11 @@ fn labels(path: &str, memory: &Memory) -> Vec<(Label, String)> {
         labels.extend(loaders.map(|loader| (Label::LoadedBy, loader)));
     }
     labels.extend(memory.note(ID).map(|id| (Label::Identity, id.into())));
+    let notes = memory
+        .notes
+        .iter()
+        .filter(|(name, _)| name != ID && name != FORMER_PATH);
+    labels.extend(notes.map(|(name, value)| (Label::Note, format!("{name}={}", cut(value, 300)))));
     let earlier = identity::earlier_paths(path, memory);
     labels.extend(earlier.map(|path| (Label::Origin, path.into())));
     if !paths::is_archived(path) && !memory.is_task() {

@@ -10,6 +10,8 @@ pub struct Caller {
     pub tool: Option<String>,
     /// The chat's folder, or the working folder.
     pub folder: Option<PathBuf>,
+    /// The chat may be in a project that `folder` does not name, so a tool must say where it saves.
+    pub is_folder_unknown: bool,
     /// Folders without git that the user has made projects.
     pub plain_projects: Vec<PathBuf>,
     /// The user's home folder, which is no project.
@@ -31,13 +33,17 @@ pub enum Reach {
 }
 
 impl Reach {
+    pub fn is_person(self) -> bool {
+        self == Self::Store
+    }
+
     pub(crate) fn is_confined(self) -> bool {
         matches!(self, Self::Project | Self::AllProjects)
     }
 }
 
 impl Caller {
-    pub(crate) fn checkout_at(&self, folder: &Path) -> Option<Checkout> {
+    pub fn checkout_at(&self, folder: &Path) -> Option<Checkout> {
         Checkout::find(folder, self.home.as_deref(), &self.plain_projects)
     }
 

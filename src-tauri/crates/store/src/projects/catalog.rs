@@ -5,7 +5,6 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::checkout::{Checkout, file_mark};
 use super::names;
 use super::record::{self, Record};
 use super::seen_here::{self, Seen};
@@ -19,14 +18,14 @@ const MAX_MERGES: usize = 8;
 
 pub struct Catalog {
     folder: Folder,
-    records: BTreeMap<String, Record>,
+    pub(super) records: BTreeMap<String, Record>,
     /// Nobody can tell whose these are, so they are given to no chat.
-    unreadable: BTreeMap<String, Error>,
+    pub(super) unreadable: BTreeMap<String, Error>,
     /// Each record's text on disk.
     stored: BTreeMap<String, String>,
     changed: BTreeSet<String>,
-    seen: Vec<Seen>,
-    has_seen_more: bool,
+    pub(super) seen: Vec<Seen>,
+    pub(super) has_seen_more: bool,
 }
 
 impl Catalog {
@@ -55,9 +54,7 @@ impl Catalog {
                 Err(error) => _ = catalog.unreadable.insert(workspace.into(), error),
             }
         }
-        if !catalog.records.is_empty() {
-            catalog.seen = seen_here::load(folder)?;
-        }
+        catalog.seen = seen_here::load(folder)?;
         Ok(catalog)
     }
 
@@ -122,13 +119,16 @@ impl Catalog {
             .collect()
     }
 
-    /// Where this computer has seen the project, whether or not it is still there.
-    pub fn roots(&self, main: &str) -> Vec<PathBuf> {
+    /// Where the project is on this computer now.
+    pub fn present_roots(&self, main: &str) -> Vec<PathBuf> {
         let of_project = self
             .seen
             .iter()
-            .filter(|seen| self.main(&seen.workspace) == main);
-        of_project.map(|seen| seen.root.clone()).collect()
+            .filter(|seen| self.project_of(seen) == Some(main));
+        of_project
+            .filter_map(Seen::now)
+            .map(|checkout| checkout.root)
+            .collect()
     }
 
     /// The project that this computer last saw at or above `folder`.
@@ -137,67 +137,72 @@ impl Catalog {
             .seen
             .iter()
             .filter(|seen| folder.starts_with(&seen.root));
-        let nearest = above.max_by_key(|seen| seen.root.as_os_str().len())?;
-        Some(self.main(&nearest.workspace).into())
+        let owned = above.filter_map(|seen| Some((seen, self.project_of(seen)?)));
+        let (_, main) = owned.max_by_key(|(seen, _)| seen.root.as_os_str().len())?;
+        Some(main.into())
     }
 
-    /// The projects that own `checkout`. There are two when two computers each began one.
-    pub fn owners(&self, checkout: &Checkout) -> Vec<String> {
-        let mut mains: Vec<String> = Vec::new();
-        for main in self
-            .tied_to(checkout)
-            .into_iter()
-            .map(|part| self.main(part))
-        {
-            if !mains.iter().any(|known| known == main) {
-                mains.push(main.into());
-            }
-        }
-        mains
+    pub(super) fn project_of<'a>(&'a self, seen: &'a Seen) -> Option<&'a str> {
+        let workspace = seen.workspace.as_deref()?;
+        self.records
+            .contains_key(workspace)
+            .then(|| self.main(workspace))
     }
 
-    /// The workspaces whose own ties lead to `checkout`, whatever they were merged into.
-    fn tied_to(&self, checkout: &Checkout) -> Vec<&str> {
-        let mut found: Vec<&str> = Vec::new();
-        if !self.records.values().any(Record::is_tied) {
-            return Vec::new();
+    /// The one name that people are shown: `api`, or `acme/api` beside another of that name.
+    pub fn label(&self, workspace: &str) -> String {
+        let main = self.main(workspace);
+        let name = self.name(main);
+        let mut namesakes = self.called(name);
+        namesakes.retain(|other| {
+            other != main
+                && self.exists(other)
+                && self.main(other) == other
+                && names::plain(self.name(other)) == names::plain(name)
+        });
+        if namesakes.is_empty() {
+            return name.into();
         }
-        for folder in checkout.known_by() {
-            let sources = checkout.sources().iter().map(PathBuf::as_path);
-            let marks: Vec<_> = [folder]
-                .into_iter()
-                .chain(sources)
-                .filter_map(file_mark)
-                .collect();
-            let is_restored = checkout.is_restored(folder);
-            let seen = self
-                .seen
-                .iter()
-                .filter(|seen| marks.first() == Some(&seen.mark));
-            found.extend(
-                seen.map(|seen| seen.workspace.as_str())
-                    .filter(|seen| self.is_owned(seen)),
-            );
-            let is_owner = |record: &Record| {
-                checkout
-                    .remotes()
+        // A remote reads the same on every computer, so it comes first.
+        let owner = |one: &str| Some(self.remotes(one).first()?.rsplit('/').nth(1)?.to_owned());
+        let parent = |one: &str| {
+            let root = self.present_roots(one).into_iter().next()?;
+            Some(root.parent()?.file_name()?.display().to_string())
+        };
+        let by = |way: &dyn Fn(&str) -> Option<String>| {
+            way(main).filter(|own| {
+                namesakes
                     .iter()
-                    .any(|remote| record.remotes.contains(remote))
-                    || record.folders.iter().any(|mark| marks.contains(&mark.file))
-            };
-            let matching = |test: &dyn Fn(&Record) -> bool| -> Vec<&str> {
-                let records = self.records.iter().filter(|(_, record)| test(record));
-                records.map(|(workspace, _)| workspace.as_str()).collect()
-            };
-            found.extend(matching(&is_owner));
-            if found.is_empty() {
-                found = matching(&|record| record.folders.iter().any(&is_restored));
-            }
-            if !found.is_empty() {
-                break;
-            }
+                    .all(|other| way(other).as_ref() != Some(own))
+            })
+        };
+        match by(&owner).or_else(|| by(&parent)) {
+            Some(prefix) => format!("{prefix}/{name}"),
+            None if main == names::workspace_for(name) => name.into(),
+            None => format!("{name} ({})", main.rsplit('-').next().unwrap_or(main)),
         }
-        found
+    }
+
+    /// The projects that a memory may have been saved in, by what it notes of that.
+    pub fn saved_in(&self, workspace: Option<&str>, name: &str) -> Vec<String> {
+        match workspace.filter(|workspace| self.exists(workspace)) {
+            Some(workspace) => vec![self.main(workspace).into()],
+            None => self.known_as(name).into_iter().collect(),
+        }
+    }
+
+    /// The projects that have this workspace, name or label.
+    pub fn known_as(&self, name: &str) -> BTreeSet<String> {
+        let mut all = self.called(name);
+        if name.contains('/') {
+            let labelled = self
+                .records
+                .keys()
+                .filter(|one| self.label(one).eq_ignore_ascii_case(name));
+            all.extend(labelled.cloned());
+        }
+        all.retain(|one| self.exists(one));
+        all.iter().map(|one| self.main(one).into()).collect()
     }
 
     /// The workspaces that a folder of this name gets without owning them.
@@ -261,33 +266,24 @@ impl Catalog {
         Ok(record)
     }
 
-    /// The project that owns `checkout`, begun if there is none. It never takes over a workspace that
-    /// is there already, which may be another project's of the same name.
-    pub fn found(&mut self, checkout: &Checkout) -> Result<String> {
-        if let Some(part) = self.tied_to(checkout).first().map(|part| part.to_string()) {
-            // The part learns it, so that it takes its own checkouts along if it is separated.
-            if checkout.is_repository() {
-                self.learn(&part, checkout)?;
-            }
-            return Ok(self.main(&part).into());
+    /// Leaves no record of the project, nor of what was merged into it.
+    pub fn remove(&mut self, main: &str) {
+        let parts = self.parts(main);
+        self.unsee(&parts);
+        for part in parts {
+            self.records.remove(&part);
+            self.changed.insert(part);
         }
-        let mut workspace = names::workspace_for(&checkout.name);
-        let mut seed = checkout
-            .keys()
-            .pop()
-            .unwrap_or_else(|| checkout.root.display().to_string());
-        while self.exists(&workspace) {
-            workspace = names::distinct(&checkout.name, &seed);
-            seed.push('+');
-        }
-        self.create(&workspace, &checkout.name)?;
-        self.tie(&workspace, checkout)?;
-        Ok(workspace)
     }
 
-    pub fn tie(&mut self, main: &str, checkout: &Checkout) -> Result<()> {
-        self.edit(main)?.folders.extend(checkout.marks());
-        self.learn(main, checkout)
+    fn unsee(&mut self, workspaces: &[String]) {
+        let is_theirs = |seen: &Seen| {
+            seen.workspace
+                .as_ref()
+                .is_some_and(|one| workspaces.contains(one))
+        };
+        self.seen.retain(|seen| !is_theirs(seen));
+        self.has_seen_more = true;
     }
 
     /// Undoes a merge. What was kept to the whole project is kept to the part.
@@ -306,61 +302,31 @@ impl Catalog {
             let record = self.edit(part)?;
             (record.remotes, record.folders) = Default::default();
         }
-        self.seen.retain(|seen| !parts.contains(&seen.workspace));
-        self.has_seen_more = true;
+        self.unsee(&parts);
         Ok(())
     }
 
-    /// Notes where the project is on this computer, and a remote that it has gained.
-    fn learn(&mut self, workspace: &str, checkout: &Checkout) -> Result<()> {
-        let known = self.records.get(workspace).map(|record| &record.remotes);
-        if checkout
-            .remotes()
-            .iter()
-            .any(|remote| !known.is_some_and(|known| known.contains(remote)))
-        {
-            self.edit(workspace)?
-                .remotes
-                .extend(checkout.remotes().iter().cloned());
-        }
-        let Some(mark) = checkout
-            .known_by()
-            .first()
-            .and_then(|folder| file_mark(folder))
-        else {
-            return Ok(());
-        };
-        let (root, workspace) = (checkout.root.clone(), workspace.into());
-        let seen = Seen {
-            mark,
-            root,
-            workspace,
-        };
-        if !self.seen.contains(&seen) {
-            self.seen.push(seen);
-            self.has_seen_more = true;
-        }
-        Ok(())
-    }
-
-    /// The record files that a commit must hold. The caller holds the write lock.
+    /// The record files that a commit must hold. The caller holds the write lock, if there are any.
     pub fn finish(self) -> Result<Vec<FileChange>> {
         if self.has_seen_more {
             seen_here::save(&self.folder, &self.seen)?;
         }
         let mut changes = Vec::new();
-        for (workspace, record) in &self.records {
-            if self.changed.contains(workspace) {
-                let (before, after) = (self.stored.get(workspace).cloned(), Some(record.text()?));
-                let path = record::path(workspace);
-                changes.extend((before != after).then_some(FileChange {
-                    path,
-                    before,
-                    after,
-                }));
-            }
+        for workspace in &self.changed {
+            let before = self.stored.get(workspace).cloned();
+            let after = self.records.get(workspace).map(Record::text).transpose()?;
+            let path = record::path(workspace);
+            changes.extend((before != after).then_some(FileChange {
+                path,
+                before,
+                after,
+            }));
         }
         Ok(changes)
+    }
+
+    pub fn has_changed_records(&self) -> bool {
+        !self.changed.is_empty()
     }
 }
 

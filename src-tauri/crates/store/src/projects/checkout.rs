@@ -7,6 +7,7 @@ use std::time::UNIX_EPOCH;
 
 use serde::{Deserialize, Serialize};
 
+use super::names;
 use super::remote::{self, Origin};
 use crate::folder::GitFolders;
 use crate::text::sha256;
@@ -38,7 +39,7 @@ pub struct Checkout {
     /// What all the repository's work trees share.
     git: Option<PathBuf>,
     /// A repository, or a folder that the user made a project.
-    pub(super) is_declared: bool,
+    pub is_declared: bool,
     lineage: OnceCell<Lineage>,
 }
 
@@ -47,6 +48,8 @@ pub struct Checkout {
 struct Lineage {
     remotes: Vec<String>,
     sources: Vec<PathBuf>,
+    /// The name of the repository that they all come from.
+    origin_name: Option<String>,
 }
 
 /// How a repository with no remote, or a plain folder, is known again. It holds no path.
@@ -66,9 +69,7 @@ impl Checkout {
     /// for `.git`, not by asking git, whose configuration could name any folder as the work tree.
     pub fn find(folder: &Path, home: Option<&Path>, plain_projects: &[PathBuf]) -> Option<Self> {
         let start = dunce::canonicalize(folder).unwrap_or_else(|_| folder.into());
-        let is_too_wide = |folder: &Path| {
-            folder.parent().is_none() || home.is_some_and(|home| home.starts_with(folder))
-        };
+        let is_too_wide = |folder: &Path| is_too_wide(folder, home);
         let mut within = start.ancestors().take_while(|folder| !is_too_wide(folder));
         let (root, git, is_declared) = match within.clone().find(|top| top.join(".git").exists()) {
             Some(top) => (top, Some(shared_git_folder(top)), true),
@@ -79,24 +80,100 @@ impl Checkout {
             },
         };
         Some(Self {
+            is_declared,
+            start: start.clone(),
+            ..Self::new(root, git)
+        })
+    }
+
+    fn new(root: &Path, git: Option<PathBuf>) -> Self {
+        Self {
             name: git
                 .as_deref()
                 .and_then(repository_name)
                 .unwrap_or_else(|| last_name(root)),
             root: root.into(),
+            is_declared: git.is_some(),
             git,
-            is_declared,
             lineage: OnceCell::new(),
-            start: start.clone(),
-        })
+            start: root.into(),
+        }
+    }
+
+    /// This very folder, whatever holds it.
+    pub(super) fn at(root: &Path) -> Self {
+        Self::new(
+            root,
+            root.join(".git").exists().then(|| shared_git_folder(root)),
+        )
+    }
+
+    /// The folders and repositories that hold it or its main work tree, the nearest first.
+    pub(super) fn enclosing(&self) -> impl Iterator<Item = Self> {
+        let places = [Some(&*self.root), self.main_work_tree()]
+            .into_iter()
+            .flatten();
+        let above = places.flat_map(|place| place.ancestors().skip(1));
+        above
+            .filter(|folder| folder.parent().is_some())
+            .map(Self::at)
+    }
+
+    /// The folders between the one that it was found from and its top, the nearest first.
+    pub(super) fn inner_folders(&self) -> impl Iterator<Item = Self> {
+        let below_top = self
+            .start
+            .ancestors()
+            .take_while(|folder| *folder != self.root);
+        below_top.map(|folder| Self::new(folder, None))
     }
 
     /// Short words that any checkout of the same project shares at least one of.
     pub fn keys(&self) -> Vec<String> {
-        let own = self.git.as_ref().unwrap_or(&self.root);
-        let folders = [own].into_iter().chain(&self.lineage().sources);
-        let marks = folders.filter_map(|folder| file_mark(folder));
+        [self.own_marks(), self.origins()].concat()
+    }
+
+    /// The mark of its `.git` folder, or of the folder itself if it has none.
+    pub(super) fn own_mark(&self) -> Option<String> {
+        file_mark(self.git.as_ref().unwrap_or(&self.root))
+    }
+
+    /// The mark of a repository's folder, which it had before `git init` too.
+    pub(super) fn top_mark(&self) -> Option<String> {
+        self.git.as_ref()?;
+        file_mark(self.main_work_tree().unwrap_or(&self.root))
+    }
+
+    /// Those two.
+    pub(super) fn own_marks(&self) -> Vec<String> {
+        [self.own_mark(), self.top_mark()]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    /// What it was cloned from: the marks of local repositories, then the remotes.
+    pub(super) fn origins(&self) -> Vec<String> {
+        let marks = self.sources().iter().filter_map(|folder| file_mark(folder));
         marks.chain(self.remotes().iter().cloned()).collect()
+    }
+
+    /// Its name, if that is unlike the name of what it was cloned from.
+    pub(super) fn cloned_as(&self) -> Option<&str> {
+        let origin = self.lineage().origin_name.as_ref()?;
+        (!names::are_alike(origin, &self.name)).then_some(&self.name)
+    }
+
+    pub(super) fn has_commits(&self) -> bool {
+        let repository = self
+            .git
+            .as_ref()
+            .and_then(|git| git2::Repository::open_bare(git).ok());
+        repository.is_some_and(|repository| repository.head().is_ok())
+    }
+
+    pub(super) fn first_commit(&self) -> Option<String> {
+        first_commit(self.git.as_ref()?)
     }
 
     /// The same folder, or another work tree of the same clone.
@@ -104,13 +181,9 @@ impl Checkout {
         self.root == other.root || (self.git.is_some() && self.git == other.git)
     }
 
-    /// The keys of the plain folders that hold it.
+    /// The keys of the folders and repositories that hold it.
     pub fn outer_keys(&self) -> Vec<String> {
-        self.root
-            .ancestors()
-            .skip(1)
-            .filter_map(file_mark)
-            .collect()
+        self.enclosing().flat_map(|outer| outer.keys()).collect()
     }
 
     /// The work tree that a linked one was made from.
@@ -123,20 +196,17 @@ impl Checkout {
         self.git.is_some()
     }
 
+    /// Its `.git` folder lies within another repository's.
+    pub(super) fn is_submodule(&self) -> bool {
+        let above = self.git.as_deref().and_then(Path::parent);
+        above.is_some_and(|above| above.iter().any(|name| name == ".git"))
+    }
+
     pub(super) fn remotes(&self) -> &[String] {
         &self.lineage().remotes
     }
 
-    /// The folders by which it may be known, the nearest first. A plain folder may lie within one.
-    pub(super) fn known_by(&self) -> Vec<&Path> {
-        match &self.git {
-            Some(git) => vec![git],
-            None if self.is_declared => vec![&self.root],
-            None => self.root.ancestors().collect(),
-        }
-    }
-
-    pub(super) fn sources(&self) -> &[PathBuf] {
+    fn sources(&self) -> &[PathBuf] {
         &self.lineage().sources
     }
 
@@ -160,8 +230,9 @@ impl Checkout {
             .collect()
     }
 
-    /// Whether `folder`, one of `known_by`, stands where the marked one stood and is like it.
-    pub(super) fn is_restored(&self, folder: &Path) -> impl Fn(&Mark) -> bool {
+    /// Whether it stands where the marked one stood, and is like it.
+    pub(super) fn is_restored(&self) -> impl Fn(&Mark) -> bool {
+        let folder = self.git.as_ref().unwrap_or(&self.root);
         let place = self.place(folder);
         move |mark| {
             mark.place == place
@@ -187,9 +258,15 @@ impl Checkout {
             let mut next = self.git.clone();
             while let Some(git) = next.take().filter(|_| lineage.sources.len() < MAX_HOPS) {
                 match remote::origin(&git) {
-                    Some(Origin::Network(key)) => lineage.remotes.push(key),
+                    Some(Origin::Network(key)) => {
+                        lineage.origin_name = Some(last_name(key.as_ref()));
+                        lineage.remotes.push(key);
+                    }
                     Some(Origin::Local(path)) => {
                         let source = git.parent().unwrap_or(&git).join(path);
+                        let named = source.to_string_lossy();
+                        let named = named.trim_end_matches('/').trim_end_matches(".git");
+                        lineage.origin_name = Some(last_name(named.as_ref()));
                         lineage.remotes.push(remote::local_key(&source));
                         next = match source.join(".git").exists() {
                             true => Some(shared_git_folder(&source)),
@@ -203,6 +280,10 @@ impl Checkout {
             lineage
         })
     }
+}
+
+fn is_too_wide(folder: &Path, home: Option<&Path>) -> bool {
+    folder.parent().is_none() || home.is_some_and(|home| home.starts_with(folder))
 }
 
 fn shared_git_folder(top: &Path) -> PathBuf {
@@ -261,7 +342,7 @@ fn is_catch_all(folder: &Path, home: Option<&Path>) -> bool {
 
 /// A folder keeps its number and its time of birth when it is renamed. A number alone is used again,
 /// and folders that are unpacked together share a time.
-pub(super) fn file_mark(folder: &Path) -> Option<String> {
+fn file_mark(folder: &Path) -> Option<String> {
     let found = fs::metadata(folder).ok()?;
     #[cfg(unix)]
     let number = std::os::unix::fs::MetadataExt::ino(&found);

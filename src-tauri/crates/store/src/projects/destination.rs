@@ -61,7 +61,7 @@ pub fn locate<'a>(
         let main = catalog.main(&workspace);
         let found = Located {
             workspace: main.into(),
-            name: catalog.name(main).into(),
+            name: catalog.label(main),
             private: catalog.is_private(main),
         };
         located.insert(destination.clone(), found);

@@ -7,7 +7,17 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::checkout::Checkout;
 use crate::paths;
+use crate::terms::lexicon;
 use crate::text::sha256;
+
+/// Folders that many projects have, and that are no project themselves.
+const INNER_FOLDERS: &str = "assets bin build config dist doc docs drafts images include lib notes \
+    public scripts source src static test tests tmp";
+/// What people call one part of any project.
+const PARTS: &str = "admin android api app apps backend cli client code core data demo dev frontend \
+    infra ios main mobile project projects repo server service services site tools ui web website \
+    work www";
+const PROJECT_WORDS: [&str; 3] = ["project", "repo", "repository"];
 
 /// One spelling for `My App`, `my-app` and `my_app`, and another for each of `C`, `C++` and `C#`.
 pub fn plain(name: &str) -> String {
@@ -29,6 +39,26 @@ pub fn plain(name: &str) -> String {
         |c: char| c.is_whitespace() || (c.is_ascii_punctuation() && !"+#".contains(c));
     let words = letters.split(parts_words).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join(" ")
+}
+
+/// Whether one holds the other, as `api` and `api-2` do.
+pub fn are_alike(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(|name| plain(name).replace(' ', ""));
+    one.contains(&other) || other.contains(&one)
+}
+
+pub fn is_inner_folder(name: &str) -> bool {
+    INNER_FOLDERS
+        .split(' ')
+        .any(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// Such a name could mean a part of any project.
+pub fn is_generic(name: &str) -> bool {
+    is_inner_folder(name)
+        || PARTS
+            .split(' ')
+            .any(|known| known.eq_ignore_ascii_case(name))
 }
 
 /// The Node tool's slug where that loses nothing, and otherwise one made distinct.
@@ -60,7 +90,7 @@ pub fn of_checkout(checkout: &Checkout) -> Vec<String> {
     // Every name without Latin letters once had the same slug, so only the project's own may claim it.
     let others = folders
         .take(depth)
-        .filter(|name| paths::slug(name) != "untitled");
+        .filter(|name| paths::slug(name) != "untitled" && !is_generic(name));
     [checkout.name.as_str()]
         .into_iter()
         .chain(others)
@@ -68,8 +98,21 @@ pub fn of_checkout(checkout: &Checkout) -> Vec<String> {
         .collect()
 }
 
+/// Whether the text, made `plain`, speaks of the project with this name. A common word does so only
+/// beside a word such as "project".
+pub fn is_meant_in(text: &str, name: &str) -> bool {
+    let word = plain(name);
+    let is_common = is_generic(&word)
+        || lexicon::is_stop(&word)
+        || lexicon::class(&lexicon::stem(&word)) != lexicon::Class::Rare;
+    let is_beside = |kind: &&str| {
+        is_named_in(text, &format!("{word} {kind}")) || is_named_in(text, &format!("{kind} {word}"))
+    };
+    is_named_in(text, name) && (!is_common || PROJECT_WORDS.iter().any(is_beside))
+}
+
 /// Whether the text, made `plain`, holds the name as words of their own.
-pub fn is_named_in(text: &str, name: &str) -> bool {
+fn is_named_in(text: &str, name: &str) -> bool {
     let name = plain(name);
     // Chinese, Japanese and Thai put no spaces between words.
     let is_unspaced = |c: char| c >= '\u{2e80}' || ('\u{e00}'..='\u{e7f}').contains(&c);

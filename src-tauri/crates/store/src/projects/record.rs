@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::checkout::Mark;
+use super::names;
 use crate::error::{Error, ErrorKind, Result};
 
 pub const FOLDER: &str = ".memhtml/projects";
@@ -21,6 +22,18 @@ pub struct Record {
     pub remotes: BTreeSet<String>,
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub folders: BTreeSet<Mark>,
+    /// Remotes that it has left. Another clone of one may be a template's, so it opens nothing.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub former_remotes: BTreeSet<String>,
+    /// Its first folder's name, if that was unlike its remote's, as when a template is cloned.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cloned_as: Option<String>,
+    /// A repository with the same one may be this project, so the person is asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_commit: Option<String>,
+    /// The workspaces of projects that the person has said are not this one.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub apart_from: BTreeSet<String>,
     /// The workspace of the project that it was merged into.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub part_of: Option<String>,
@@ -39,6 +52,17 @@ pub fn path(workspace: &str) -> String {
     format!("{FOLDER}/{workspace}.json")
 }
 
+/// The workspace whose record has this path.
+pub fn workspace_of(path: &str) -> Option<&str> {
+    path.strip_prefix(FOLDER)?
+        .strip_prefix('/')?
+        .strip_suffix(".json")
+}
+
+pub fn is_record(path: &str) -> bool {
+    workspace_of(path).is_some()
+}
+
 impl Record {
     pub fn named(name: &str) -> Self {
         Self {
@@ -50,6 +74,12 @@ impl Record {
 
     pub fn is_tied(&self) -> bool {
         !(self.remotes.is_empty() && self.folders.is_empty())
+    }
+
+    /// Whether any of these remotes or folders' marks is one of its ties.
+    pub fn has_any(&self, keys: &[String]) -> bool {
+        keys.iter().any(|key| self.remotes.contains(key))
+            || self.folders.iter().any(|mark| keys.contains(&mark.file))
     }
 
     pub fn parse(path: &str, text: &str) -> Result<Self> {
@@ -89,8 +119,10 @@ pub fn merge_project_records(
     let base = base.map(|text| Record::parse(path, text)).transpose()?;
     let [one, other] = [sides[0].min(sides[1]), sides[0].max(sides[1])];
     let (one, other) = (Record::parse(path, one)?, Record::parse(path, other)?);
-    let shares_a_tie =
-        !(one.remotes.is_disjoint(&other.remotes) && one.folders.is_disjoint(&other.folders));
+    let from_one_template = (one.cloned_as.as_ref().zip(other.cloned_as.as_ref()))
+        .is_some_and(|(one, other)| !names::are_alike(one, other));
+    let shares_a_tie = !(from_one_template
+        || (one.remotes.is_disjoint(&other.remotes) && one.folders.is_disjoint(&other.folders)));
     if base.is_none() && (one.is_tied() || other.is_tied()) && !shares_a_tie {
         return Ok(MergedRecord::DifferentProjects);
     }
@@ -98,6 +130,14 @@ pub fn merge_project_records(
     let merged = Record {
         remotes: joined(&base.remotes, &one.remotes, &other.remotes),
         folders: joined(&base.folders, &one.folders, &other.folders),
+        former_remotes: joined(
+            &base.former_remotes,
+            &one.former_remotes,
+            &other.former_remotes,
+        ),
+        apart_from: joined(&base.apart_from, &one.apart_from, &other.apart_from),
+        cloned_as: changed(base.cloned_as, one.cloned_as, other.cloned_as),
+        first_commit: changed(base.first_commit, one.first_commit, other.first_commit),
         name: changed(base.name, one.name, other.name),
         part_of: changed(base.part_of, one.part_of, other.part_of),
         also_by_name: changed(base.also_by_name, one.also_by_name, other.also_by_name),

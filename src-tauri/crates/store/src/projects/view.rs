@@ -6,7 +6,8 @@ use std::path::Path;
 use super::caller::{Caller, Reach};
 use super::catalog::Catalog;
 use super::checkout::Checkout;
-use super::names;
+use super::standing::Standing;
+use super::{names, record};
 use crate::error::{Error, ErrorKind, Result};
 use crate::folder::Folder;
 use crate::index::Wall;
@@ -16,7 +17,7 @@ pub struct View<'a> {
     caller: &'a Caller,
     catalog: Catalog,
     checkout: Option<Checkout>,
-    owners: Vec<String>,
+    standing: Standing,
     /// The workspaces of the caller's project, and those that match its folder by name.
     pub own: Vec<String>,
 }
@@ -28,10 +29,13 @@ impl<'a> View<'a> {
         let checkout = folder
             .or(caller.folder.as_deref())
             .and_then(|folder| caller.checkout_at(folder));
-        let owners = checkout
-            .as_ref()
-            .map_or_else(Vec::new, |checkout| catalog.owners(checkout));
-        let mut own: BTreeSet<_> = owners.iter().flat_map(|main| catalog.parts(main)).collect();
+        let standing = checkout.as_ref().map(|checkout| catalog.standing(checkout));
+        let standing = standing.unwrap_or_default();
+        let mut own: BTreeSet<_> = standing
+            .given
+            .iter()
+            .flat_map(|main| catalog.parts(main))
+            .collect();
         let mut folder_names = checkout.as_ref().map_or_else(Vec::new, names::of_checkout);
         folder_names.dedup();
         own.extend(
@@ -43,14 +47,14 @@ impl<'a> View<'a> {
             caller,
             catalog,
             checkout,
-            owners,
+            standing,
             own: own.into_iter().collect(),
         })
     }
 
     /// The workspace of the project that owns the folder.
     pub fn project(&self) -> Option<&str> {
-        self.owners.first().map(String::as_str)
+        self.standing.home.as_deref()
     }
 
     pub fn project_name(&self) -> &str {
@@ -62,6 +66,10 @@ impl<'a> View<'a> {
             .map(|main| self.catalog.name(main))
             .or(of_folder)
             .unwrap_or_default()
+    }
+
+    pub fn label(&self, workspace: &str) -> String {
+        self.catalog.label(workspace)
     }
 
     pub fn caller(&self) -> &Caller {
@@ -76,12 +84,8 @@ impl<'a> View<'a> {
         }
     }
 
-    fn is_in_a_project(&self) -> bool {
-        !self.owners.is_empty()
-            || self
-                .checkout
-                .as_ref()
-                .is_some_and(|checkout| checkout.is_declared)
+    pub fn is_in_a_project(&self) -> bool {
+        self.checkout.is_some()
     }
 
     /// For automatic recall. Outside any project, a project comes in when `text` names it alone.
@@ -104,7 +108,7 @@ impl<'a> View<'a> {
         let text = names::plain(&[head, tail].concat());
         let named: Vec<_> = workspaces
             .iter()
-            .filter(|workspace| names::is_named_in(&text, catalog.name(workspace)))
+            .filter(|workspace| names::is_meant_in(&text, catalog.name(workspace)))
             .collect();
         let is_shared = |one: &str| {
             let name = names::plain(catalog.name(one));
@@ -134,7 +138,10 @@ impl<'a> View<'a> {
                 Wall::around(self.own.clone())
             }
             Some(name) => {
-                let called = self.catalog.called(name);
+                let mut called = self.catalog.called(name);
+                if name.contains('/') {
+                    called.extend(self.catalog.known_as(name));
+                }
                 let parts = called.iter().flat_map(|one| self.catalog.parts(one));
                 Wall::around(parts.filter(|part| !self.is_closed(part)).collect())
             }
@@ -156,15 +163,8 @@ impl<'a> View<'a> {
 
     fn goes_by(&self, name: &str) -> bool {
         let own_names = self.checkout.iter().map(|checkout| checkout.name.as_str());
-        let mut own_names = own_names.chain(self.owners.iter().map(|main| self.catalog.name(main)));
-        let is_new = || {
-            self.is_in_a_project()
-                && !self
-                    .catalog
-                    .called(name)
-                    .iter()
-                    .any(|one| self.catalog.exists(one))
-        };
+        let mut own_names = own_names.chain(self.project().map(|main| self.catalog.name(main)));
+        let is_new = || self.is_in_a_project() && self.catalog.known_as(name).is_empty();
         own_names.any(|own| names::plain(own) == names::plain(name)) || is_new()
     }
 
@@ -192,9 +192,15 @@ impl<'a> View<'a> {
         })
     }
 
+    /// Whether the path lies in another project that is private, so that not even its name may be shown.
+    pub fn hides(&self, path: &str) -> bool {
+        let workspace = paths::workspace(path).or_else(|| record::workspace_of(path));
+        workspace.is_some_and(|workspace| self.is_closed(workspace))
+    }
+
     /// A path names its project, so only a private one is refused.
     pub fn check_read(&self, path: &str) -> Result<()> {
-        match paths::workspace(path).is_some_and(|workspace| self.is_closed(workspace)) {
+        match self.hides(path) {
             true => Err(Error::not_found(path)),
             false => Ok(()),
         }
@@ -219,24 +225,37 @@ impl<'a> View<'a> {
             return true;
         }
         let theirs = folder.and_then(|folder| self.caller.checkout_at(folder));
-        let owners = match (&theirs, folder) {
-            // A folder that was renamed or removed can still be known from what was saved in it.
-            (_, Some(gone)) if !gone.exists() => Vec::from_iter(self.catalog.seen_around(gone)),
-            (Some(theirs), _) => self.catalog.owners(theirs),
-            _ => Vec::new(),
-        };
-        if owners.iter().any(|main| self.owners.contains(main)) {
-            return true;
-        }
-        if self.caller.reach == Reach::AllProjects {
-            return !owners.iter().any(|main| self.catalog.is_private(main));
-        }
-        match (&self.checkout, &theirs) {
-            (Some(ours), Some(theirs)) => {
-                let keys = ours.keys();
-                ours.root == theirs.root || theirs.keys().iter().any(|key| keys.contains(key))
+        let standing = match (&theirs, folder) {
+            // A folder that was renamed or removed can still be known from when it was there.
+            (_, Some(gone)) if !gone.exists() => {
+                let home = self.catalog.seen_around(gone);
+                Standing {
+                    is_private: home
+                        .as_ref()
+                        .is_some_and(|main| self.catalog.is_private(main)),
+                    home,
+                    ..Standing::default()
+                }
             }
-            (ours, theirs) => ours.is_none() && theirs.is_none(),
-        }
+            (Some(theirs), _) => self.catalog.standing(theirs),
+            _ => Standing::default(),
+        };
+        let is_ours = match (&standing.home, &self.checkout, &theirs) {
+            (Some(main), ..) => self.standing.given.contains(main),
+            (None, Some(ours), Some(theirs)) => {
+                let keys = ours.keys();
+                let is_another_clone = || {
+                    ours.cloned_as().is_none_or(|name| {
+                        theirs
+                            .cloned_as()
+                            .is_none_or(|other| names::are_alike(name, other))
+                    }) && !standing.is_private
+                        && theirs.keys().iter().any(|key| keys.contains(key))
+                };
+                ours.is_same_clone(theirs) || is_another_clone()
+            }
+            (None, ours, theirs) => ours.is_none() && theirs.is_none(),
+        };
+        is_ours || (self.caller.reach == Reach::AllProjects && !standing.is_private)
     }
 }

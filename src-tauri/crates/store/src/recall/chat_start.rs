@@ -29,9 +29,10 @@ pub fn sections(index: &Index, folder: &Folder, view: &View) -> Result<Vec<Secti
             memories.push(entry);
         }
     }
-    let preferences = index.preferences(&view.own, PREFERENCES + spare)?;
+    let is_outside = !view.is_in_a_project();
+    let preferences = index.preferences(&view.own, is_outside, PREFERENCES + spare)?;
     let preferences = own_notes.others(preferences, PREFERENCES)?;
-    let tasks = index.open_tasks(&view.own, TASKS)?;
+    let tasks = index.open_tasks(&view.own, is_outside, TASKS)?;
     let section = |label: String, entries| Section {
         label: Some(label),
         entries,
@@ -61,7 +62,7 @@ pub fn crowded_out(
     workspaces: &[String],
     options: &HookOptions,
 ) -> Result<Vec<String>> {
-    let mut all = index.preferences(workspaces, u32::MAX as usize)?;
+    let mut all = index.preferences(workspaces, workspaces.is_empty(), u32::MAX as usize)?;
     all.retain(|entry| entry.holds_at(now));
     let first = all.iter().take(PREFERENCES).cloned().collect();
     let sections = [of_preferences(index, folder, first)?];

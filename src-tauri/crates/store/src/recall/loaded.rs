@@ -58,17 +58,20 @@ impl<'a> OwnNotes<'a> {
         self.prefix().map_or(Ok(0), count)
     }
 
-    /// The first `limit` that the calling tool does not load.
+    /// The first `limit` that the calling tool does not load, and that no correction replaces here.
     pub fn others(
         &self,
         entries: impl IntoIterator<Item = IndexedMemory>,
         limit: usize,
     ) -> Result<Vec<IndexedMemory>> {
+        let overridden = self
+            .index
+            .overridden(&self.view.own, !self.view.is_in_a_project())?;
         let mut kept = Vec::new();
         for entry in entries {
             if kept.len() == limit {
                 break;
-            } else if !self.has(&entry)? {
+            } else if !overridden.contains(&entry.id) && !self.has(&entry)? {
                 kept.push(entry);
             }
         }

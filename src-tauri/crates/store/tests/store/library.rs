@@ -172,7 +172,7 @@ fn versions_and_links_follow_a_memory_wherever_it_goes() {
         .remove(0)
         .path;
     assert_eq!(path, "projects/shop/fact-2.html");
-    for pointing in [&linker, &corrected.archived_path] {
+    for pointing in [&linker, corrected.archived_path.as_ref().unwrap()] {
         assert!(fixture.read(pointing).contains(&format!("\"/{path}\"")));
     }
     let archived = store
@@ -188,7 +188,7 @@ fn versions_and_links_follow_a_memory_wherever_it_goes() {
         [Restored, Archived, Moved, Replaced, Saved]
     );
 
-    store.restore(&[corrected.archived_path]).unwrap();
+    store.restore(&[corrected.archived_path.unwrap()]).unwrap();
     assert!(
         fixture
             .given("Do we deploy to Ireland?")

@@ -8,6 +8,7 @@ mod index;
 mod library;
 mod operations;
 mod paths;
+mod project_lives;
 mod projects;
 mod purge;
 mod support;

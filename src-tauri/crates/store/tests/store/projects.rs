@@ -13,13 +13,13 @@ use tempfile::TempDir;
 const FACT: &str = "Deploys come from the heron branch.";
 const QUESTION: &str = "which heron branch do deploys come from?";
 
-struct Computer {
+pub struct Computer {
     home: TempDir,
-    store: Store,
+    pub store: Store,
 }
 
 impl Computer {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let home = tempfile::tempdir().unwrap();
         let root = home.path().join("memhtml");
         Store::init(&root).unwrap();
@@ -27,14 +27,14 @@ impl Computer {
         Self { home, store }
     }
 
-    fn folder(&self, name: &str) -> PathBuf {
+    pub fn folder(&self, name: &str) -> PathBuf {
         let path = self.home.path().join(name);
         fs::create_dir_all(&path).unwrap();
         dunce::canonicalize(path).unwrap()
     }
 
     /// Every one has the same first commit, as repositories made from one template do.
-    fn repository(&self, name: &str, origin: Option<&str>) -> PathBuf {
+    pub fn repository(&self, name: &str, origin: Option<&str>) -> PathBuf {
         let path = self.folder(name);
         let repository = Repository::init(&path).unwrap();
         let tree = repository.treebuilder(None).unwrap().write().unwrap();
@@ -47,7 +47,7 @@ impl Computer {
         path
     }
 
-    fn caller(&self, folder: &Path, reach: Reach) -> Store {
+    pub fn caller(&self, folder: &Path, reach: Reach) -> Store {
         self.store.clone().with_caller(Caller {
             tool: Some("codex".into()),
             folder: Some(folder.into()),
@@ -57,7 +57,7 @@ impl Computer {
         })
     }
 
-    fn agent(&self, folder: &Path) -> Store {
+    pub fn agent(&self, folder: &Path) -> Store {
         self.caller(folder, Reach::Project)
     }
 

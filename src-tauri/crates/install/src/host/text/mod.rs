@@ -56,11 +56,12 @@ fn whereabouts(site: &Site) -> String {
         site.program_word(),
         "search".into(),
         "WORDS".into(),
+        "--for-chat".into(),
         "--repo".into(),
         store.clone(),
     ];
     format!(
-        "The repository is {}. If the tools are missing, run {} in a shell; `--help` lists the other commands.",
+        "The repository is {}. If the tools are missing, run {} in a shell; `--help` lists the other commands. Give each `--for-chat`.",
         code(&store),
         code(&site.shell_line(&search)),
     )

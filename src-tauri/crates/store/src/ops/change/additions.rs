@@ -98,7 +98,7 @@ impl Change<'_> {
             }
         };
         let mut head = HeadEdit::new(&source);
-        self.filing.stamp(&mut head);
+        self.filing.stamp(&mut head, filed, workspace);
         Ok(wanted.map(|path| Placed {
             path,
             hash,

@@ -5,9 +5,9 @@ use serde::Serialize;
 use super::additions::{Placed, Ready};
 use super::pending::Successor;
 use super::route::{Change, Message};
+use super::spread::overridden_by;
 use crate::folder::Loaded;
-use crate::format::{CORRECTION_REASON, HeadEdit};
-use crate::projects::Filing;
+use crate::format::{CORRECTION_REASON, HeadEdit, OVERRIDES};
 use crate::text::{given, one_line};
 use crate::{Draft, MemoryType, Provenance, Result, Store, Text, paths};
 
@@ -25,7 +25,8 @@ pub struct Correction {
 #[serde(rename_all = "camelCase")]
 pub struct Corrected {
     pub path: String,
-    pub archived_path: String,
+    /// `None` if the old memory stays, for the chats that the new one does not reach.
+    pub archived_path: Option<String>,
     pub commit_sha: Option<String>,
     pub content_hash: String,
     /// What was replaced as a credential.
@@ -60,8 +61,14 @@ impl Store {
 impl Change<'_> {
     fn correct(&mut self, old: &Loaded, ready: &Ready, reason: Option<&str>) -> Result<Corrected> {
         let Ready { draft, memory, .. } = ready;
+        let succession = self
+            .filing
+            .succeed(&old.path, &old.memory, draft.memory_type)?;
+        let folder = succession.folder;
+        if succession.keeps_old {
+            return self.correct_here(old, ready, folder.as_deref(), reason);
+        }
         self.leaving = Some(old.path.clone());
-        let folder = folder_of_successor(&self.filing, old, draft.memory_type);
         let Placed { path, hash, source } = self.place(ready, draft, folder.as_deref())??;
         let successor = Successor {
             path: &path,
@@ -80,6 +87,10 @@ impl Change<'_> {
         if let Some(source) = source {
             let mut head = naming_the_old(&source);
             head.set("valid-from", memory.valid_from());
+            if paths::workspace(&path) == paths::workspace(&old.path) {
+                self.filing.inherit(&mut head, &old.memory);
+                overridden_by(old).for_each(|target| _ = head.link("contradicts", target));
+            }
             for alias in &old.memory.aliases {
                 head.set("alias", alias);
             }
@@ -91,7 +102,33 @@ impl Change<'_> {
         }
         Ok(Corrected {
             path,
-            archived_path,
+            archived_path: Some(archived_path),
+            commit_sha: None,
+            content_hash: hash,
+            warnings: ready.warnings.clone(),
+        })
+    }
+
+    /// The new memory takes the old one's place only in its own chats.
+    fn correct_here(
+        &mut self,
+        old: &Loaded,
+        ready: &Ready,
+        folder: Option<&str>,
+        reason: Option<&str>,
+    ) -> Result<Corrected> {
+        let Placed { path, hash, source } = self.place(ready, &ready.draft, folder)??;
+        if let Some(source) = source {
+            let mut head = HeadEdit::new(&source);
+            head.link("contradicts", &old.path).note(OVERRIDES, "yes");
+            if let Some(reason) = reason {
+                head.note(CORRECTION_REASON, &one_line(reason));
+            }
+            self.files.create(&path, head.finish(&path)?);
+        }
+        Ok(Corrected {
+            path,
+            archived_path: None,
             commit_sha: None,
             content_hash: hash,
             warnings: ready.warnings.clone(),
@@ -115,21 +152,4 @@ impl Correction {
             ..Draft::new(&self.title, memory_type, self.text.clone())
         }
     }
-}
-
-/// A correction stays in its project, and what is said in a private project stays there.
-fn folder_of_successor(filing: &Filing, old: &Loaded, memory_type: MemoryType) -> Option<String> {
-    let workspace = paths::workspace(&old.path);
-    let moves_in = filing.private_project().filter(|_| workspace.is_none());
-    if moves_in.is_none() && memory_type == old.memory.metas.memory_type {
-        return Some(paths::split(&old.path).0.into());
-    }
-    let tasks = if memory_type == MemoryType::Task {
-        "/tasks"
-    } else {
-        ""
-    };
-    workspace
-        .or(moves_in)
-        .map(|workspace| format!("projects/{workspace}{tasks}"))
 }

@@ -13,6 +13,7 @@ mod pending;
 pub mod projects;
 mod repair;
 pub mod route;
+pub mod spread;
 mod undo;
 pub mod write;
 

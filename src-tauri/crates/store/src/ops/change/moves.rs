@@ -2,10 +2,12 @@
 
 use super::additions::Unique;
 use super::route::{Change, Reworked, Whereabouts};
+use super::spread::{only_the_person, overridden_by};
 use crate::error::{Error, ErrorKind, Result};
 use crate::folder::Loaded;
-use crate::format::{HeadEdit, Memory, MemoryType, without_set_apart};
+use crate::format::{HeadEdit, Memory, MemoryType, OVERRIDES, without_set_apart};
 use crate::paths;
+use crate::projects::opens_chats;
 use crate::store::Store;
 
 /// Which chats a memory is for.
@@ -57,6 +59,13 @@ impl Change<'_> {
         }
         if memory_type != was {
             head.set("type", memory_type.as_str());
+        }
+        let opens_every_chat = paths::workspace(&old.path).is_none() && opens_chats(memory_type);
+        if opens_every_chat && !self.store.caller.reach.is_person() {
+            return Err(only_the_person());
+        }
+        if let Some(applies) = applies {
+            self.note_choice(old, head, applies)?;
         }
         let filing = &self.filing;
         let folder = match applies.map(Applies::workspace) {
@@ -130,12 +139,18 @@ impl Store {
             }
             let mut head = HeadEdit::new(&old.source);
             let wanted = change.arrange(old, &mut head, None, Some(to))?;
-            match change.put(old, head, &wanted)? {
-                put if put.deduped => {
-                    change.archive(old, HeadEdit::new(&old.source), Some(&put.path))
-                }
-                put => Ok(put),
+            if to.workspace().is_none() {
+                overridden_by(old).for_each(|path| _ = head.unlink("contradicts", path));
+                head.unset(OVERRIDES);
             }
+            let mut put = change.put(old, head, &wanted)?;
+            if put.deduped {
+                put = change.archive(old, HeadEdit::new(&old.source), Some(&put.path))?;
+            }
+            if to.workspace().is_none() {
+                change.retire_overridden(old, &put.path)?;
+            }
+            Ok(put)
         })
     }
 }

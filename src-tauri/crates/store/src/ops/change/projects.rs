@@ -1,5 +1,6 @@
 //! Listing projects, and saying whose a workspace is. No memory moves: only the records change.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -7,18 +8,24 @@ use serde::Serialize;
 use super::route::Message;
 use crate::error::{Error, ErrorKind, Result};
 use crate::index::Index;
-use crate::projects::{Catalog, Checkout};
+use crate::paths;
+use crate::projects::{Catalog, Checkout, Kin};
 use crate::store::Store;
 use crate::text::one_line;
 
 const MAX_NAME: usize = 200;
+/// The operation of a commit that changes only projects' records.
+const PROJECT: &str = "project";
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "ProjectRow")]
 pub struct Project {
     /// Its folder under `projects/`, by which it is addressed.
     pub workspace: String,
     pub name: String,
+    /// The name, made unlike any other project's.
+    pub label: String,
     /// That one, and those that were merged into it.
     pub workspaces: Vec<String>,
     /// False while no repository or folder owns it, so that it matches by name.
@@ -29,6 +36,7 @@ pub struct Project {
     pub folders: Vec<PathBuf>,
     /// Active ones.
     pub memories: u32,
+    pub archived: u32,
     /// Why its record cannot be read. Its memories then reach no chat.
     pub problem: Option<String>,
 }
@@ -36,7 +44,13 @@ pub struct Project {
 impl Store {
     /// By name.
     pub fn projects(&self) -> Result<Vec<Project>> {
-        let counts = self.with_index(Index::active_by_workspace)?;
+        let count = |index: &Index| {
+            Ok((
+                index.count_by_workspace(false)?,
+                index.count_by_workspace(true)?,
+            ))
+        };
+        let (counts, archived) = self.with_index(count)?;
         let catalog = Catalog::load(&self.folder)?;
         let mut projects = Vec::new();
         for workspace in catalog.workspaces()? {
@@ -44,22 +58,25 @@ impl Store {
                 continue;
             }
             let workspaces = catalog.parts(&workspace);
-            let mut folders = catalog.roots(&workspace);
-            folders.retain(|folder| folder.is_dir());
-            folders.dedup();
+            let folders = catalog.present_roots(&workspace);
             projects.push(Project {
                 name: catalog.name(&workspace).into(),
+                label: catalog.label(&workspace),
                 owned: catalog.is_owned(&workspace),
                 private: catalog.is_private(&workspace),
                 remotes: catalog.remotes(&workspace),
                 memories: workspaces.iter().filter_map(|part| counts.get(part)).sum(),
+                archived: workspaces
+                    .iter()
+                    .filter_map(|part| archived.get(part))
+                    .sum(),
                 problem: catalog.problem(&workspace).map(Error::to_string),
                 folders,
                 workspaces,
                 workspace,
             });
         }
-        projects.sort_by_cached_key(|project| project.name.to_lowercase());
+        projects.sort_by_cached_key(|project| project.label.to_lowercase());
         Ok(projects)
     }
 
@@ -131,8 +148,113 @@ impl Store {
                         .hint("Assign it to its folder first."),
                 );
             }
+            for nested in catalog.nested_in(&main).iter().filter(|_| private) {
+                catalog.edit(nested)?.private = true;
+            }
             catalog.edit(&main).map(|record| record.private = private)
         })
+    }
+
+    /// Notes on this computer that a chat is held in `folder`, or else in the caller's own. It takes
+    /// no lock and makes no commit; if two chats start at once, the next chat makes up for it.
+    pub fn note_chat(&self, folder: Option<&Path>) -> Result<()> {
+        let folder = folder.or(self.caller.folder.as_deref());
+        let checkout = folder.and_then(|folder| self.caller.checkout_at(folder));
+        let Some(checkout) = checkout.filter(|checkout| checkout.root != self.root()) else {
+            return Ok(());
+        };
+        let mut catalog = Catalog::load(&self.folder)?;
+        catalog.visit(&checkout);
+        catalog.finish().map(drop)
+    }
+
+    /// Has the records learn what became of their checkouts, so that other clones know it too.
+    pub fn learn_projects(&self) -> Result<()> {
+        let mut catalog = Catalog::load(&self.folder)?;
+        catalog.learn_all()?;
+        match catalog.has_changed_records() {
+            true => self.change_projects("follow the checkouts", Catalog::learn_all),
+            false => catalog.finish().map(drop),
+        }
+    }
+
+    /// The checkouts that may belong to a project, though nothing proves it.
+    pub fn kin(&self) -> Result<Vec<Kin>> {
+        Ok(Catalog::load(&self.folder)?.kin())
+    }
+
+    /// Joins a checkout to the project that it may belong to, or notes that it is another.
+    /// `Store::undo` takes the commit.
+    pub fn settle_kin(
+        &self,
+        folder: &Path,
+        workspace: &str,
+        is_same: bool,
+    ) -> Result<Option<String>> {
+        let ((), commit) = self.change(|change| {
+            change.files.is_about_projects = true;
+            let catalog = &mut change.filing.catalog;
+            known(catalog, workspace)?;
+            let own = catalog.found_at(folder)?;
+            match is_same {
+                true => join(catalog, &own, workspace)?,
+                false => _ = catalog.edit(&own)?.apart_from.insert(workspace.into()),
+            }
+            Ok(((), Message::new(PROJECT, format!("place {own}"))))
+        })?;
+        Ok(commit)
+    }
+
+    /// Removes the record of a project that has no memory left, in the archive either. A private one
+    /// stays while there are saved chats, which only its record keeps from other projects.
+    pub fn remove_project(&self, workspace: &str) -> Result<()> {
+        let (parts, _) = self.change(|change| {
+            change.files.is_about_projects = true;
+            let catalog = &mut change.filing.catalog;
+            let guards_chats = catalog.is_private(workspace) && self.chats().count_sessions()? > 0;
+            if !catalog.exists(workspace) || guards_chats {
+                return Ok((Vec::new(), Message::new(PROJECT, "")));
+            }
+            let parts = catalog.parts(catalog.main(workspace));
+            let is_its = |path: &str| {
+                paths::workspace(path).is_some_and(|one| parts.iter().any(|part| part == one))
+            };
+            if change
+                .index
+                .contents()?
+                .iter()
+                .any(|(_, path)| is_its(path))
+            {
+                return Err(Error::new(
+                    ErrorKind::Conflict,
+                    "The project has memories, so it stays.",
+                )
+                .hint("Delete or move them first."));
+            }
+            catalog.remove(&parts[0]);
+            Ok((parts, Message::new(PROJECT, "remove a project")))
+        })?;
+        // An empty folder would be listed as a project. One that holds someone's files stays.
+        for folder in parts
+            .iter()
+            .map(|part| self.root().join("projects").join(part))
+        {
+            _ = fs::remove_dir(folder.join("tasks"));
+            _ = fs::remove_dir(folder);
+        }
+        Ok(())
+    }
+
+    /// The workspace of this name, which matches any folder of that name until it is assigned.
+    pub fn project_named(&self, name: &str) -> Result<String> {
+        let (workspace, _) = self.change(|change| {
+            change.files.is_about_projects = true;
+            Ok((
+                change.filing.by_name(name)?,
+                Message::new(PROJECT, format!("begin {name}")),
+            ))
+        })?;
+        Ok(workspace)
     }
 
     fn checkout_at(&self, folder: &Path) -> Result<Checkout> {
@@ -156,7 +278,7 @@ impl Store {
         let (value, _) = self.change(|change| {
             change.files.is_about_projects = true;
             let value = edit(&mut change.filing.catalog)?;
-            Ok((value, Message::new("project", what)))
+            Ok((value, Message::new(PROJECT, what)))
         })?;
         Ok(value)
     }

@@ -6,7 +6,7 @@ use super::route::Message;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::Memory;
 use crate::git::{self, FileChange, Snapshot};
-use crate::projects::View;
+use crate::projects::{View, is_record};
 use crate::store::Store;
 use crate::{disk, paths};
 
@@ -41,8 +41,12 @@ impl Store {
         let mut since = Snapshot::of(&repository, Some(&commit))?;
         let [from, to] = [&parent, &commit].map(|one| one.id().to_string());
         let mut changes = Vec::new();
-        for path in git::changed_paths(&repository, &from, &to)? {
-            if !paths::is_memory(&path) {
+        let changed = git::changed_paths(&repository, &from, &to)?;
+        // A project that a memory began outlives that memory's undoing.
+        let is_about_projects =
+            changed.iter().all(|path| is_record(path)) && self.caller.reach.is_person();
+        for path in changed {
+            if !paths::is_memory(&path) && !is_about_projects {
                 continue;
             }
             view.check_change(&path)?;

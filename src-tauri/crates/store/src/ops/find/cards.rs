@@ -2,9 +2,13 @@
 
 use std::collections::HashMap;
 
+use crate::credentials::Credentials;
 use crate::error::Result;
 use crate::folder::Folder;
-use crate::format::{Editable, MemoryType, TaskStatus, repeats};
+use crate::format::{
+    Editable, MemoryType, SAVED_IN, SAVED_IN_WORKSPACE, Spread, TaskStatus, repeats,
+    saved_in_workspace,
+};
 use crate::index::Index;
 use crate::paths;
 use crate::store::Store;
@@ -23,6 +27,11 @@ pub struct Card {
     pub memory_type: MemoryType,
     pub workspace: Option<String>,
     pub author: Option<String>,
+    /// The name that the project in whose chat it was saved had then, and that project's workspace.
+    pub saved_in: Option<String>,
+    pub saved_in_workspace: Option<String>,
+    /// A preference or task of no project that opens only the chats which are in none.
+    pub is_held: bool,
     pub created_at: String,
     pub updated_at: String,
     pub archived: bool,
@@ -45,6 +54,20 @@ pub struct ShelfChanges {
 }
 
 impl Store {
+    /// Of those paths that are memories, with any credential masked.
+    pub fn cards(&self, paths: &[String]) -> Result<Vec<Card>> {
+        let (view, mut all) = (self.view()?, cards(&self.folder, paths)?);
+        all.retain(|card| !view.hides(&card.path));
+        for card in &mut all {
+            if let Some(file) = self.folder.load_if_valid(&card.path)? {
+                let mut found = Credentials::in_memory(&file.path, &file.memory);
+                found.clean(&mut card.title);
+                found.clean(&mut card.text);
+            }
+        }
+        Ok(all)
+    }
+
     /// What differs since `shelf` was last passed, the archive and hand edits included.
     pub fn shelf_changes(&self, shelf: &mut Shelf) -> Result<ShelfChanges> {
         self.refresh_index()?;
@@ -82,6 +105,13 @@ fn cards(folder: &Folder, paths: &[String]) -> Result<Vec<Card>> {
         let Some(file) = folder.load_if_valid(path)? else {
             continue;
         };
+        let saved_in = file.memory.note(SAVED_IN).map(String::from);
+        let noted = file
+            .memory
+            .note(SAVED_IN_WORKSPACE)
+            .and_then(saved_in_workspace);
+        let saved_in_workspace = noted.map(String::from);
+        let is_held = Spread::of(&file.memory).is_some_and(Spread::is_held);
         let (metas, title) = (file.memory.metas, file.memory.title);
         let text = Editable::of(&file.memory.article).text();
         let mut sentences = crate::format::sentences(&text[..text.floor_char_boundary(MAX_TEXT)]);
@@ -96,6 +126,9 @@ fn cards(folder: &Folder, paths: &[String]) -> Result<Vec<Card>> {
             memory_type: metas.memory_type,
             workspace: paths::workspace(path).map(String::from),
             author: metas.author,
+            saved_in,
+            saved_in_workspace,
+            is_held,
             created_at: metas.created_at,
             updated_at: metas.updated_at,
             archived: paths::is_archived(path),

@@ -11,4 +11,5 @@ pub mod recall;
 pub mod search;
 pub mod secrets;
 pub mod similar;
+pub mod spread;
 pub mod versions;

@@ -43,10 +43,10 @@ impl Store {
         signal: Signal,
         from: &Provenance,
     ) -> Result<Reinforced> {
-        let mut paths: Vec<String> = Vec::new();
+        let (view, mut paths) = (self.view()?, Vec::new());
         for typed in typed {
             let path = self.folder.memory_path(typed)?;
-            if !paths::on_disk(self.root(), &path)?.is_file() {
+            if view.hides(&path) || !paths::on_disk(self.root(), &path)?.is_file() {
                 return Err(Error::not_found(&path));
             }
             if !paths.contains(&path) {
@@ -63,12 +63,14 @@ impl Store {
         // Reading still works where tidying cannot.
         _ = self.tidy();
         let Loaded { path, memory, .. } = self.load_readable(path)?;
-        Ok(Detail::new(path, memory))
+        Ok(Detail::new(path, memory, &self.view()?))
     }
 
     /// `load_known`, which opens the index only if it must.
     pub(crate) fn load_readable(&self, typed: &str) -> Result<Loaded> {
         let view = self.view()?;
+        // Even the reason why a file cannot be read would show that it is there.
+        view.check_read(&self.folder.memory_path(typed)?)?;
         match self.folder.load_typed(typed) {
             Err(error) if error.kind() == ErrorKind::NotFound => {
                 self.with_index(|index| self.load_known(index, &view, typed))
@@ -125,12 +127,18 @@ impl Store {
             source = git::file_at(self.root(), commit, &path)?;
         }
         let memory = Memory::parse_file(&path, &source.ok_or_else(|| missing(&path))?)?;
-        Ok(Detail::new(path, memory))
+        Ok(Detail::new(path, memory, &self.view()?))
     }
 }
 
 impl Detail {
-    fn new(path: String, memory: Memory) -> Self {
+    fn new(path: String, mut memory: Memory, view: &View) -> Self {
+        let is_hidden = |href: &str| view.hides(href.trim_start_matches('/'));
+        memory.links.retain(|link| !is_hidden(&link.href));
+        memory
+            .metas
+            .superseded_by
+            .take_if(|successor| is_hidden(successor));
         let body = memory.article.laid_out();
         Self {
             archived: paths::is_archived(&path),

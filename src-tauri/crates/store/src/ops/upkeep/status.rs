@@ -70,7 +70,8 @@ impl Store {
     pub fn status(&self) -> Result<Status> {
         self.tidy()?;
         self.follow_with_vectors()?;
-        let dirty_paths = git::uncommitted(self.root())?;
+        let (view, mut dirty_paths) = (self.view()?, git::uncommitted(self.root())?);
+        dirty_paths.retain(|path| !view.hides(path));
         // A history that cannot be read is named, and hides nothing else.
         let traces = self.chats().count_sessions().map_err(|error| Skipped {
             path: format!("{PRIVATE}/{}", chats::FILE),
@@ -80,6 +81,7 @@ impl Store {
             let head_sha = git::head(self.root());
             let index_head_sha = index.head()?.filter(|commit| !commit.is_empty());
             let mut skipped = index.skipped()?;
+            skipped.retain(|file| !view.hides(&file.path));
             skipped.extend(traces.clone().err());
             Ok(Status {
                 root: self.root().into(),
