@@ -52,3 +52,11 @@ test("what `claude mcp add` saves between our install and uninstall survives", (
 });
 
 test("an earlier chat of Claude Code is read", () => claude().assertEarlierChatRead("claude"));
+
+test("Claude Code saves in its default mode once that is allowed", () => {
+  const agent = claude();
+  agent.args = (prompt) => ["-p", prompt];
+  agent.install("claude", "--allow-tools");
+  agent.turn({ writes: true });
+  agent.assertWritten();
+});

@@ -55,3 +55,11 @@ test(
 test("an earlier chat of Gemini CLI is read", { skip }, () =>
   gemini().assertEarlierChatRead("gemini"),
 );
+
+test("Gemini CLI saves in its default mode once that is allowed", { skip }, () => {
+  const agent = gemini();
+  agent.args = (prompt) => ["-m", "gemini-2.5-flash", "-p", prompt];
+  agent.install("gemini", "--allow-tools");
+  agent.turn({ writes: true });
+  agent.assertWritten();
+});

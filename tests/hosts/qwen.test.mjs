@@ -20,3 +20,11 @@ test("Qwen Code gets one copy from the user's hooks and a project's", { skip }, 
 });
 
 test("an earlier chat of Qwen Code is read", { skip }, () => qwen().assertEarlierChatRead("qwen"));
+
+test("Qwen Code saves in its default mode once that is allowed", { skip }, () => {
+  const agent = qwen();
+  agent.args = (prompt) => ["--auth-type", "openai", "-p", prompt];
+  agent.install("qwen", "--allow-tools");
+  agent.turn({ writes: true });
+  agent.assertWritten();
+});

@@ -135,6 +135,8 @@ impl ImportCommand {
             "dryRun": self.dry_run,
             "added": applied.added(),
             "known": plan.known,
+            "replaced": applied.followed().0,
+            "withdrawn": applied.followed().1,
             "unticked": plan.facts.len() - facts.len(),
             "sources": to_value(&plan.sources),
             "facts": facts,
@@ -171,6 +173,10 @@ impl ImportCommand {
         let secrets = ticked.clone().filter(|fact| fact.secret_removed).count();
         if secrets > 0 {
             lines.push(format!("Secrets are taken out of {secrets} of them."));
+        }
+        let (replaced, withdrawn) = applied.followed();
+        if replaced + withdrawn > 0 {
+            lines.push(format!("Rewritten notes replaced {replaced} memories; {withdrawn} whose notes are gone are in To check."));
         }
         let (known, unticked) = (plan.known, plan.facts.len() - ticked.clone().count());
         let done = match self.dry_run {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use memhtml_app::import::following;
 use memhtml_app::{history, memories, settings};
 use memhtml_base::{Environment, paths};
 use memhtml_install::Settings;
@@ -24,6 +25,9 @@ pub struct SettingsCommand {
     /// Off, no chat is saved, whatever is installed. On, every tool's chats are read, and parts of one vendor's may be shown to another's model
     #[arg(long, value_parser = ["on", "off"])]
     history: Option<String>,
+    /// On, a source that was imported once is read again when a chat starts
+    #[arg(long, value_parser = ["on", "off"])]
+    follow_imports: Option<String>,
 }
 
 impl SettingsCommand {
@@ -49,6 +53,9 @@ impl SettingsCommand {
             Some(_) => history::switch(env, false)?,
             None => {}
         }
+        if let Some(switch) = &self.follow_imports {
+            following::switch(env, switch == "on")?;
+        }
         let settings = Settings::load(env)?;
         let saved = history::saved_tools(&settings, &memhtml_install::connections(env));
         let data = json!({
@@ -58,6 +65,7 @@ impl SettingsCommand {
             "paused": settings.paused,
             "pausedProjects": settings.paused_projects,
             "recallModes": settings.privacy.recall_modes,
+            "followImports": following::is_on(&settings),
             "history": !saved.is_empty() || history::is_shared(&settings),
         });
         Ok(Reply::new("settings.report", data))

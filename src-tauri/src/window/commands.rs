@@ -47,6 +47,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         super::import::plan_import,
         super::import::apply_import,
         super::import::undo_import,
+        super::import::follow_imports,
         super::progress::cancel,
         super::purge::plan_purge,
         super::purge::apply_purge,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use memhtml_app::import::{Applied, ImportChoice, ImportPlan, Plan, Wanted};
+use memhtml_app::import::{Applied, ImportChoice, ImportPlan, Plan, Wanted, following};
 use memhtml_base::{Error, ErrorKind, Progress};
 use serde::{Deserialize, Serialize};
 use tauri::WebviewWindow;
@@ -103,6 +103,16 @@ pub async fn undo_import(state: Shared<'_>) -> Reply<usize> {
         let removed = last.undo(&s.env)?;
         *last = Applied::default();
         Ok(removed)
+    })
+    .await
+}
+
+/// Says whether sources are followed, after setting that to `wanted`.
+#[tauri::command]
+pub async fn follow_imports(state: Shared<'_>, wanted: Option<bool>) -> Reply<bool> {
+    work(state, move |s| {
+        wanted.map_or(Ok(()), |is_on| following::switch(&s.env, is_on))?;
+        Ok(following::is_on(&memhtml_install::Settings::load(&s.env)?))
     })
     .await
 }

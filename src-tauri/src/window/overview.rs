@@ -45,6 +45,7 @@ pub struct Tool {
     widest_mode: Mode,
     mode_note: Option<&'static str>,
     can_capture: bool,
+    can_allow_tools: bool,
     has_profiles: bool,
     can_be_asked: bool,
     /// With the real program. Otherwise it is set up from its documentation.
@@ -156,6 +157,7 @@ impl From<&Host> for Tool {
             no_project: host.project.err(),
             widest_mode: host.widest_mode(),
             mode_note: host.note_on_modes(),
+            can_allow_tools: host.can_allow_tools(),
             can_capture: host.can_capture(),
             is_tested: host.is_tested,
             has_profiles: host.profile_variable.is_some(),

@@ -19,6 +19,10 @@ capture: boolean,
  */
 transcripts: boolean, 
 /**
+ * Let the tool search and save without asking each time.
+ */
+allowTools: boolean, 
+/**
  * Send the prompt hook to `memhtml serve http` on this port.
  */
 httpPort: number | null, 

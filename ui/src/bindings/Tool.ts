@@ -4,7 +4,7 @@ import type { Mode } from "./Mode";
 /**
  * What a tool can take, wherever it is connected.
  */
-export type Tool = { id: string, name: string, noProject: string | null, widestMode: Mode, modeNote: string | null, canCapture: boolean, hasProfiles: boolean, canBeAsked: boolean, 
+export type Tool = { id: string, name: string, noProject: string | null, widestMode: Mode, modeNote: string | null, canCapture: boolean, canAllowTools: boolean, hasProfiles: boolean, canBeAsked: boolean, 
 /**
  * With the real program. Otherwise it is set up from its documentation.
  */

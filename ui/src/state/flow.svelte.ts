@@ -28,6 +28,8 @@ class Flow {
   reviewed = $state.raw<Reviewed | null>(null);
   answers = $state.raw<Record<string, Choice[]>>({});
   skipped = $state.raw<ToolReview[]>([]);
+  /** The tick that lets tools search and save unasked. Untouched, it holds for new connections. */
+  allowsTools = $state<boolean | null>(null);
   planning = $state(false);
   /** A file changed under the last review, so this is a new one. */
   refreshed = $state(false);
@@ -42,8 +44,28 @@ class Flow {
     this.reviewed = null;
     this.answers = {};
     this.skipped = [];
+    this.allowsTools = null;
     this.refreshed = false;
     app.go("review");
+    await this.plan();
+  }
+
+  /** The requests that the tick is about, as it leaves them. */
+  get allowable(): Request[] {
+    const { requests, startsHistory } = this.intent;
+    if (requests === "undo" || startsHistory) return [];
+    return requests.flatMap(({ choices, ...request }) => {
+      const { host, project } = request.target;
+      const tool = app.overview?.tools.find(({ id }) => id === host);
+      if (!choices || !tool?.canAllowTools || (choices.bare && project !== null)) return [];
+      const isNew = !app.connections.some(({ target }) => keyOf(target) === keyOf(request.target));
+      const allowTools = this.allowsTools ?? (isNew || choices.allowTools);
+      return [{ ...request, choices: { ...choices, allowTools } }];
+    });
+  }
+
+  async allowTools(isAllowed: boolean): Promise<void> {
+    this.allowsTools = isAllowed;
     await this.plan();
   }
 
@@ -82,7 +104,9 @@ class Flow {
     const { requests, store, startsHistory } = this.intent;
     if (requests === "undo") return api.reviewUndo();
     const skipped = this.skipped.map(({ target }) => keyOf(target));
+    const allowed = new Map(this.allowable.map((request) => [keyOf(request.target), request]));
     const wanted = requests
+      .map((request) => allowed.get(keyOf(request.target)) ?? request)
       .filter(({ target }) => !skipped.includes(keyOf(target)))
       .map((request) => withAnswers(request, this.answers[keyOf(request.target)] ?? []));
     return startsHistory ? api.reviewHistoryOn(wanted) : api.review(wanted, store ?? null);

@@ -63,6 +63,9 @@ pub struct Choices {
     /// Index the tool's own transcripts, where they can be read and every prompt is answered.
     #[serde(default = "yes")]
     pub transcripts: bool,
+    /// Let the tool search and save without asking each time.
+    #[serde(default)]
+    pub allow_tools: bool,
     /// Send the prompt hook to `memhtml serve http` on this port.
     pub http_port: Option<u16>,
     /// Where transcripts are, when not in the tool's usual place.
@@ -83,6 +86,7 @@ impl Choices {
             bare: false,
             capture: false,
             transcripts: true,
+            allow_tools: false,
             http_port: None,
             trace_root: None,
             mcp_program: None,

@@ -100,7 +100,7 @@ impl Entry {
     }
 }
 
-fn digests(marks: &[String]) -> impl Iterator<Item = String> {
+pub fn digests(marks: &[String]) -> impl Iterator<Item = String> {
     marks.iter().map(|mark| sha256(mark)[..16].into())
 }
 

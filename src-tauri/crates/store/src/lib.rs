@@ -52,6 +52,7 @@ pub use ops::change::archive::{Archived, TaskUpdated};
 pub use ops::change::correct::{Corrected, Correction};
 pub use ops::change::disagreements::Stance;
 pub use ops::change::edit::{Edit, Edited, OpenText};
+pub use ops::change::follow::{Followed, Reading, WITHDRAWN};
 pub use ops::change::import::{ImportPreview, Imported, Incoming, Novelty, Proceed};
 pub use ops::change::link::Linked;
 pub use ops::change::moves::Applies;

@@ -20,9 +20,12 @@ pub struct Install {
     /// Call `memhtml` by name. In a project, write nothing tied to this computer, for sharing with a team
     #[arg(long)]
     bare_command: bool,
-    /// Keep each prompt and the start of its answer in session history, which this switches on
+    /// Keep each prompt and part of its answer in session history, which this switches on
     #[arg(long)]
     capture: bool,
+    /// Let Claude Code, Gemini CLI and Qwen Code search and save without asking each time
+    #[arg(long)]
+    allow_tools: bool,
     /// How the prompt hook reaches memhtml; `http` needs `memhtml serve http` running
     #[arg(long, value_enum, default_value = "command")]
     transport: Transport,
@@ -119,6 +122,7 @@ impl Install {
             },
             bare: self.bare_command,
             capture: self.capture,
+            allow_tools: self.allow_tools,
             transcripts: self.capture || !Settings::load_or_salvage(env).0.privacy.history_off,
             http_port: (self.transport == Transport::Http)
                 .then(|| self.port.unwrap_or(http_key::DEFAULT_PORT)),

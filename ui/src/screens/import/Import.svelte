@@ -7,6 +7,7 @@
   import { history } from "../activity/history.svelte";
   import HistoryTerms from "../activity/HistoryTerms.svelte";
   import Reading from "../activity/Reading.svelte";
+  import Following from "./Following.svelte";
   import { importer } from "./importer.svelte";
   import Outcome from "./Outcome.svelte";
   import Progress from "./Progress.svelte";
@@ -105,6 +106,8 @@
   {/if}
 
   {#if facts.length === 0}<Ways explained />{/if}
+
+  {#if !importer.isChosen && !busy}<Following />{/if}
 
   {#snippet actions()}
     <button onclick={() => app.go(importer.origin)}>{facts.length > 0 ? "Not now" : "Done"}</button>

@@ -36,7 +36,8 @@
       {#if others.length > 0}<p>{others.join(". ")}.</p>{/if}
       <p>
         Import {total === 1 ? "it" : "them"}, and all your tools will know. The originals stay as
-        they are, and passwords and keys are left out.
+        they are, and passwords and keys are left out. Later notes come in by themselves, unless you
+        switch that off under Import.
         {#if plan.unread.length > 0}{count(plan.unread.length, "file")} could not be read.{/if}
       </p>
       {#snippet actions()}

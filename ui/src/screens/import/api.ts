@@ -9,5 +9,6 @@ export const importApi = {
     invoke<NumberedPlan | null>("plan_import", { request, progress }),
   apply: (number: number, choice: ImportChoice | null, progress: Watch) =>
     invoke<number>("apply_import", { number, choice, progress }),
+  follow: (wanted: boolean | null) => invoke<boolean>("follow_imports", { wanted }),
   undo: () => invoke<number>("undo_import"),
 };

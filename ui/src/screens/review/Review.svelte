@@ -9,6 +9,7 @@
   import Waiting from "../../parts/Waiting.svelte";
   import { app } from "../../state/app.svelte";
   import { flow } from "../../state/flow.svelte";
+  import AllowTools from "./AllowTools.svelte";
   import ChangeRow from "./ChangeRow.svelte";
   import Privacy from "./Privacy.svelte";
   import ModelOffer from "../meaning/ModelOffer.svelte";
@@ -73,6 +74,7 @@
   {#if review}
     {#if flow.reviewed}<Privacy reviewed={flow.reviewed} />{/if}
     <ModelOffer />
+    <AllowTools />
     {#each [...blocked, ...ready] as tool (keyOf(tool.target))}<ToolChanges
         {tool}
         {showsAll}

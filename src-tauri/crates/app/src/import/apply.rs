@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use memhtml_base::{Environment, Error, ErrorKind, Progress, Result, Stage, Watch};
-use memhtml_import::MAX_FACT_BYTES;
-use memhtml_store::{Destination, Imported, Incoming, Text};
+use memhtml_import::{MAX_FACT_BYTES, Source};
+use memhtml_store::{Destination, Followed, Imported, Incoming, Reading, Store, Text};
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -32,6 +32,9 @@ pub struct FactEdit {
 pub struct Applied {
     store: PathBuf,
     imported: Imported,
+    followed: Followed,
+    /// Those that gave it a memory.
+    sources: Vec<&'static str>,
 }
 
 impl Plan {
@@ -60,7 +63,7 @@ impl Plan {
             }
         }
         if facts.is_empty() && declined.is_empty() {
-            return Ok(Applied::default());
+            return self.follow(env, choice, Imported::default());
         }
         let total = facts.len();
         let proceed = |done| {
@@ -73,10 +76,65 @@ impl Plan {
         };
         memories::open_or_create(env, &self.store)?;
         let store = projects::as_person(env, &self.store)?;
-        let imported = store.import(&facts, &declined, &self.known_marks, &proceed)?;
+        let known: Vec<_> = self
+            .known
+            .iter()
+            .flat_map(|(_, fact)| fact.marks.clone())
+            .collect();
+        let imported = store.import(&facts, &declined, &known, &proceed)?;
+        self.follow(env, choice, imported.ok_or_else(cancelled)?)
+    }
+
+    /// Notes what each source says now, and deals with what it no longer says.
+    fn follow(
+        &self,
+        env: &Environment,
+        choice: &ImportChoice,
+        imported: Imported,
+    ) -> Result<Applied> {
+        let added: HashMap<_, _> = choice
+            .ticked
+            .iter()
+            .zip(&imported.paths)
+            .filter_map(|(at, path)| Some((*at, path.as_deref()?)))
+            .collect();
+        let shown = self.shown.facts.iter().zip(&self.incoming).enumerate();
+        let all = shown
+            .map(|(at, (shown, fact))| (shown.source, fact, added.get(&at).copied()))
+            .chain(
+                self.known
+                    .iter()
+                    .map(|(source, fact)| (*source, fact, None)),
+            );
+        let reading = |source: &&'static Source| Reading {
+            source: source.id,
+            facts: all
+                .clone()
+                .filter(|(own, ..)| *own == source.id)
+                .map(|(_, fact, path)| (fact, path))
+                .collect(),
+            is_partial: self
+                .shown
+                .unread
+                .iter()
+                .any(|unread| unread.source == source.id),
+        };
+        let readings: Vec<_> = self.sources.iter().map(reading).collect();
+        let gave = readings
+            .iter()
+            .filter(|reading| reading.facts.iter().any(|(_, added)| added.is_some()));
+        let sources = gave
+            .filter_map(|reading| Some(Source::named(reading.source)?.id))
+            .collect();
+        let followed = match readings.is_empty() || !Store::exists(&self.store) {
+            true => Followed::default(),
+            false => projects::as_person(env, &self.store)?.follow(&readings)?,
+        };
         Ok(Applied {
             store: self.store.clone(),
-            imported: imported.ok_or_else(cancelled)?,
+            imported,
+            followed,
+            sources,
         })
     }
 
@@ -121,6 +179,11 @@ impl Applied {
         self.paths().iter().flatten().count()
     }
 
+    /// How many memories a rewritten note replaced, and how many lost their note.
+    pub fn followed(&self) -> (usize, usize) {
+        (self.followed.replaced, self.followed.withdrawn)
+    }
+
     pub fn commit_sha(&self) -> Option<&str> {
         self.imported.commit_sha.as_deref()
     }
@@ -130,6 +193,12 @@ impl Applied {
         if self.commit_sha().is_none() {
             return Ok(0);
         }
-        memories::open(env, &self.store)?.undo_import(&self.imported)
+        let store = memories::open(env, &self.store)?;
+        if let Some(commit) = &self.followed.commit_sha {
+            store.undo(commit)?;
+        }
+        // Or the next chat's start would bring it all back.
+        store.stop_following(&self.sources)?;
+        store.undo_import(&self.imported)
     }
 }

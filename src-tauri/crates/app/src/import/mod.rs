@@ -2,6 +2,7 @@
 //! then that same value is applied as one commit.
 
 mod apply;
+pub mod following;
 mod merge;
 mod plan;
 mod shown;

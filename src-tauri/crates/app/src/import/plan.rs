@@ -23,8 +23,11 @@ pub struct Plan {
     pub(super) incoming: Vec<Incoming>,
     /// By the workspace of each project that is shown.
     pub(super) destinations: HashMap<String, Destination>,
-    pub(super) known_marks: Vec<String>,
     chat_exports: Vec<PathBuf>,
+    /// The facts that are not shown, by their sources.
+    pub(super) known: Vec<(&'static str, Incoming)>,
+    /// Those that were read from their usual places.
+    pub(super) sources: Vec<&'static Source>,
 }
 
 impl Plan {
@@ -85,7 +88,12 @@ impl Plan {
             store: store.into(),
             incoming: Vec::new(),
             destinations: HashMap::new(),
-            known_marks: Vec::new(),
+            known: Vec::new(),
+            sources: match wanted {
+                Wanted::Found => SOURCES.iter().filter(|source| source.is_found()).collect(),
+                Wanted::Sources(sources) => sources.clone(),
+                Wanted::Files(..) | Wanted::Pasted(_) => Vec::new(),
+            },
         };
         plan.offer_projects(env, located);
         plan.keep_new(env, &preview, candidates, watch)?;
@@ -140,7 +148,7 @@ impl Plan {
         for ((one, incoming), novelty) in all.into_iter().zip(incoming).zip(novelty) {
             if novelty == Novelty::Known {
                 self.shown.known += 1;
-                self.known_marks.extend(incoming.marks);
+                self.known.push((one.fact.source, incoming));
                 continue;
             }
             let declined = (novelty == Novelty::Declined).then_some("You left this out before");

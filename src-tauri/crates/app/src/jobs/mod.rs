@@ -17,6 +17,7 @@ use memhtml_base::{Environment, Error, OwnFile, Result, lock, log};
 use memhtml_install::Settings;
 use serde::{Deserialize, Serialize};
 
+use crate::import::following;
 use crate::{history, memories, moving, sync};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,6 +28,7 @@ pub enum Job {
     Sync,
     Pack,
     ReadChats,
+    FollowSources,
 }
 
 /// What has just happened.
@@ -56,12 +58,13 @@ pub fn follow_commits(env: &Environment) {
 }
 
 impl Job {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::RefreshIndex,
         Self::FillVectors,
         Self::Sync,
         Self::Pack,
         Self::ReadChats,
+        Self::FollowSources,
     ];
 
     pub fn name(self) -> &'static str {
@@ -70,6 +73,7 @@ impl Job {
             Self::FillVectors => "fill-vectors",
             Self::Sync => "sync",
             Self::Pack => "pack",
+            Self::FollowSources => "follow-sources",
             Self::ReadChats => "read-chats",
         }
     }
@@ -81,6 +85,7 @@ impl Job {
             Self::FillVectors => "Preparing the memories for recall by meaning",
             Self::Sync => "Syncing with other computers",
             Self::ReadChats => "Reading your tools' chats into history",
+            Self::FollowSources => "Bringing in your tools' new notes",
             Self::Pack => "Keeping the memory folder small",
         }
     }
@@ -98,6 +103,7 @@ impl Job {
             (Self::ReadChats, ChatStarted | WindowOpened) => {
                 Settings::load(env).is_ok_and(|settings| history::is_shared(&settings))
             }
+            (Self::FollowSources, ChatStarted) => following::is_due(env, root),
             _ => false,
         }
     }
@@ -111,6 +117,7 @@ impl Job {
                 sync::unattended(env, &store).inspect(|()| start_due(env, root, Occasion::Synced))
             }
             Self::ReadChats => history::keep_current(env, &store),
+            Self::FollowSources => following::run(env, &store),
             Self::Pack => store.pack_repository().map(drop),
         }
     }

@@ -33,6 +33,7 @@ pub fn caller(
             .map(PathBuf::from),
         plain_projects: remembered.collect(),
         home: Some(env.home.clone()),
+        loads_note: host.map(|host| host.loads_note),
         ..Caller::default()
     }
 }

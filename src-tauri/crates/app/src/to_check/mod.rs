@@ -10,6 +10,7 @@ mod question;
 mod same_project;
 mod saved_in;
 mod unreadable;
+mod withdrawn;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -28,6 +29,7 @@ const KINDS: &[Kind] = &[
     same_project::KIND,
     preferences::KIND,
     disagreements::KIND,
+    withdrawn::KIND,
     unreadable::KIND,
     saved_in::KIND,
 ];

@@ -9,6 +9,7 @@ pub(crate) mod http_probe;
 pub(crate) mod instructions;
 pub(crate) mod loads;
 pub(crate) mod parts;
+pub(crate) mod permissions;
 pub(crate) mod places;
 pub(crate) mod policy;
 pub(crate) mod presence;

@@ -73,6 +73,10 @@ pub struct Host {
     pub(crate) instructions: Instructions,
     /// The folder of skills that it reads.
     pub(crate) skills: Option<At>,
+    /// What lets it search and save without asking, where it would ask.
+    pub(crate) permissions: Option<fn(&Site) -> Vec<Artifact>>,
+    /// Whether it is set to load this file of its own notes.
+    pub loads_note: fn(&Path) -> bool,
     /// Other tools' files that it loads too. While one has our block or skill, it gets none of its own.
     pub(crate) also_loads: fn(&Site) -> Vec<PathBuf>,
     /// Changes what the server, hooks and instructions would write, for a host whose files depend on each other.
@@ -140,6 +144,8 @@ impl Host {
         dialect: Dialect::COMMON,
         instructions: Instructions::None,
         skills: Some(At::Each("~/.agents/skills", ".agents/skills")),
+        permissions: None,
+        loads_note: |_| true,
         also_loads: |_| Vec::new(),
         amend: |_, _| Ok(()),
         hiding: |_| Vec::new(),
@@ -170,6 +176,10 @@ impl Host {
     pub fn note_on_modes(&self) -> Option<&'static str> {
         let has_no_hooks = self.dialect.events.is_empty();
         self.mode_note.or(has_no_hooks.then_some(ONLY_WHEN_ASKED))
+    }
+
+    pub fn can_allow_tools(&self) -> bool {
+        self.permissions.is_some()
     }
 
     pub fn can_capture(&self) -> bool {
@@ -221,6 +231,13 @@ impl Host {
             all.extend(self.instructions.artifact(site));
         }
         (self.amend)(site, &mut all)?;
+        // Each teammate decides that for themselves.
+        if let Some(permissions) = self
+            .permissions
+            .filter(|_| site.choices.allow_tools && !site.is_portable())
+        {
+            all.extend(permissions(site));
+        }
         if loads::borrowed_skill(site).is_none() {
             all.extend(self.skills.map(|folder| parts::skill(site, folder)));
         }

@@ -27,6 +27,14 @@ impl Config {
         Self::parse(path, syntax, text)
     }
 
+    /// Outside a plan, which would want to know what it has read.
+    pub fn at(path: PathBuf, syntax: Syntax) -> Self {
+        let bytes = memhtml_base::disk::read_within(&path, 1 << 20).ok();
+        let text = bytes
+            .map(|bytes| bytes.map(|bytes| memhtml_base::text::decode_lossy(&bytes).into_owned()));
+        Self::parse(path, syntax, text)
+    }
+
     /// `text` is `None` if it could not be read, and holds `None` if there is nothing to read.
     pub fn parse(path: PathBuf, syntax: Syntax, text: Option<Option<String>>) -> Self {
         let parsed = text.and_then(|text| {

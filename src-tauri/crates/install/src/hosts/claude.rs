@@ -9,13 +9,15 @@ use std::path::Path;
 
 use files::{hooks_file, http_port, servers_file};
 use memhtml_base::text::without_mark;
-use memhtml_edit::Quirk;
+use memhtml_edit::{Quirk, Syntax};
 use serde_json::{Value, json};
 
 use crate::computer::problem::Problem;
 use crate::host::dialect::{self, PASCAL_CASE_EVENTS};
 use crate::host::instructions::{self, Placement};
+use crate::host::permissions;
 use crate::host::spec::{At, Commands, Folder, Hooks, Host, Instructions, Server};
+use crate::host::switches::Config;
 use crate::host::untyped::Untyped::{Between, Notice, Placeholder};
 use crate::host::{Dialect, Hiding, HookEvent, Site, http_key, http_probe, parts};
 use crate::pieces::artifact::Artifact;
@@ -61,6 +63,8 @@ pub(super) const HOST: Host = Host {
     },
     instructions: Instructions::BlockBy(placement),
     skills: Some(At::Own("skills")),
+    permissions: Some(|site| permissions::allow_list(site, At::By(hooks_file), REJECTED)),
+    loads_note,
     amend: |site, all| {
         all[0].locked_by_host = site.project.is_none();
         all.extend(import(site, &placement(site)));
@@ -198,4 +202,16 @@ fn further_steps(site: &Site) -> Vec<String> {
         }
     }
     steps
+}
+
+/// Its automatic memory can be switched off, which leaves `CLAUDE.md` in use.
+fn loads_note(file: &Path) -> bool {
+    let memory = file.ancestors().find(|folder| folder.ends_with("memory"));
+    let projects = memory
+        .and_then(|folder| folder.ancestors().nth(2))
+        .filter(|folder| folder.ends_with("projects"));
+    projects.is_none_or(|projects| {
+        let settings = Config::at(projects.with_file_name("settings.json"), Syntax::Json);
+        settings.get(&["autoMemoryEnabled"]) != false
+    })
 }

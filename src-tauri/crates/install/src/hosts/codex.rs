@@ -11,6 +11,7 @@ use serde_json::json;
 use crate::host::dialect::{self, PASCAL_CASE_EVENTS};
 use crate::host::parts::STRICT;
 use crate::host::spec::{At, Commands, Folder, Hooks, Host, Instructions, Off, Server, Switch};
+use crate::host::switches::Config;
 use crate::host::untyped::Untyped::{Between, Notice, Outside, Placeholder};
 use crate::host::{Dialect, Hiding};
 
@@ -57,6 +58,7 @@ pub(super) const HOST: Host = Host {
     },
     instructions: Instructions::BlockBy(entries::placement),
     hiding: |site| Hiding::first_of(&entries::instruction_files(site).map(|file| vec![file])),
+    loads_note,
     settings: Some(managed::layers),
     switches: &[
         Switch::hooks(&["features", "hooks"], Off::When(false)),
@@ -69,3 +71,17 @@ pub(super) const HOST: Host = Host {
     further_steps: |site| Vec::from_iter(site.events().first().map(|_| checks::APPROVE.into())),
     ..Host::USUAL
 };
+
+/// Its memories are off unless switched on, and then a chat is given only their summary.
+fn loads_note(file: &std::path::Path) -> bool {
+    let memories = file
+        .parent()
+        .filter(|folder| folder.ends_with("memories") || folder.ends_with("memories_v2"));
+    memories.is_none_or(|folder| {
+        file.ends_with("memory_summary.md") && {
+            let config = Config::at(folder.with_file_name("config.toml"), Syntax::Toml);
+            config.get(&["features", "memories"]) == true
+                && config.get(&["memories", "use_memories"]) != false
+        }
+    })
+}

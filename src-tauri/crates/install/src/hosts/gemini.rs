@@ -11,12 +11,14 @@ use serde_json::{Value, json};
 use crate::host::check::Check;
 use crate::host::command::{self, ALWAYS_SUCCEED};
 use crate::host::dialect::{self, string};
+use crate::host::permissions::HARMLESS;
 use crate::host::spec::{
     At, Commands, Folder, Hooks, Host, Instructions, Off, Server, Signs, Switch,
 };
 use crate::host::switches::{Config, MCP_ENABLED, PROJECT_TRUST, Row};
 use crate::host::untyped::Untyped::{Between, Notice, Placeholder};
 use crate::host::{Dialect, HookEvent, Keeps, Payload, Site, policy};
+use crate::pieces::artifact::{Artifact, Role};
 
 pub(super) const HOST: Host = Host {
     id: "gemini",
@@ -64,6 +66,7 @@ pub(super) const HOST: Host = Host {
     skills: Some(At::By(|site| {
         site.folder_here().with_file_name(".agents").join("skills")
     })),
+    permissions: Some(policy),
     settings: Some(settings),
     switches: &[
         Switch::hooks(&["hooksConfig", "enabled"], Off::When(false)),
@@ -175,4 +178,19 @@ fn read(value: &Value) -> Payload<'_> {
         answer: string(value, &["/prompt_response"]).map(String::from),
         ..dialect::common(value)
     }
+}
+
+/// It reads policies only from the user's own folder.
+fn policy(site: &Site) -> Vec<Artifact> {
+    let rule = |tool| {
+        format!(
+            "[[rule]]\nmcpName = \"memhtml\"\ntoolName = \"{tool}\"\ndecision = \"allow\"\npriority = 100\n"
+        )
+    };
+    let file = Artifact::file(
+        Role::Permissions,
+        site.folder().join("policies/memhtml.toml"),
+        HARMLESS.map(rule).join("\n"),
+    );
+    Vec::from_iter(site.project.is_none().then_some(file))
 }

@@ -8,6 +8,7 @@ use serde_json::Value;
 use crate::host::Message;
 use crate::host::chats::{self, Chats, Transcript};
 use crate::host::dialect::{self, PASCAL_CASE_EVENTS, string};
+use crate::host::permissions;
 use crate::host::spec::{
     At, Commands, Folder, Hooks, Host, Instructions, Loads, Off, Server, Switch,
 };
@@ -57,6 +58,7 @@ pub(super) const HOST: Host = Host {
         Loads::All(&["QWEN.md"]),
         Loads::All(&["AGENTS.md", "QWEN.md"]),
     ),
+    permissions: Some(|site| permissions::allow_list(site, At::Own(SETTINGS), &[])),
     settings: Some(|site| {
         let read = |folder: PathBuf| Config::read(site, folder.join(SETTINGS), Syntax::Json);
         [site.folder_here(), site.folder()].map(read).into()

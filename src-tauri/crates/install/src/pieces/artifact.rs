@@ -16,6 +16,7 @@ pub enum Role {
     InstructionBlock,
     Rules,
     Skill,
+    Permissions,
 }
 
 impl Role {
@@ -27,6 +28,7 @@ impl Role {
             Role::Skill => "skill",
             Role::Plugin => "plugin",
             Role::Rules => "rules",
+            Role::Permissions => "permissions",
         }
     }
 }

@@ -52,6 +52,7 @@ pub(super) fn blank_receipt(
         entries: Vec::new(),
         native: Some(Native {
             capture: choices.capture,
+            allow_tools: choices.allow_tools,
             no_transcripts: !choices.transcripts,
             http_port: choices.http_port,
             trace_root: choices.trace_root.clone(),
@@ -135,7 +136,13 @@ fn complete(
     {
         native.claims.extend(edits.claims.iter().cloned());
         native.origins.push(edits.origin.clone());
-        receipt.entries.extend(entries.iter().cloned());
+        // The npm package reads these, and knows no such role.
+        receipt.entries.extend(
+            entries
+                .iter()
+                .filter(|entry| entry.role != crate::Role::Permissions)
+                .cloned(),
+        );
         let kept = earlier
             .iter()
             .filter(|entry| entry.path == change.file.named && edits.kept.contains(&entry.role));

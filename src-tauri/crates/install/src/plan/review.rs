@@ -186,6 +186,7 @@ fn sentence(entry: &EntryReport, choices: Option<&Choices>) -> String {
             Role::Hooks | Role::Plugin => "Stop bringing up memories automatically.",
             Role::InstructionBlock | Role::Rules => "Remove memhtml's note from its instructions.",
             Role::Skill => "Remove the memhtml skill.",
+            Role::Permissions => "Have it ask again before it uses your memory.",
         }
         .into();
     };
@@ -199,6 +200,7 @@ fn sentence(entry: &EntryReport, choices: Option<&Choices>) -> String {
         Role::InstructionBlock | Role::Rules => "Update memhtml's note in its instructions.",
         Role::Skill if is_new => "Add a skill that explains the memory tools.",
         Role::Skill => "Update the memhtml skill.",
+        Role::Permissions => "Let it search and save without asking each time.",
     }
     .into()
 }
@@ -210,7 +212,7 @@ fn recall_sentence(choices: &Choices) -> String {
         Mode::None => "Bring up memories only when asked",
     };
     let capture = if choices.capture {
-        ", and keep each prompt with the start of its answer on this computer"
+        ", and keep each prompt with part of its answer on this computer"
     } else {
         ""
     };

@@ -17,6 +17,8 @@ pub struct Caller {
     /// The user's home folder, which is no project.
     pub home: Option<PathBuf>,
     pub reach: Reach,
+    /// Whether the tool is set to load this file of its own notes. It is, if this is left out.
+    pub loads_note: Option<fn(&Path) -> bool>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

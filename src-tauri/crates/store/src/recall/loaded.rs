@@ -110,6 +110,11 @@ impl<'a> OwnNotes<'a> {
         });
         let (file, within) = (paths.next()?, paths.next());
         if !within.is_none_or(|folder| self.view.is_at(&folder))
+            || !self
+                .view
+                .caller()
+                .loads_note
+                .is_none_or(|loads| loads(&file))
             || !fs::metadata(&file).ok()?.is_file()
         {
             return None;
@@ -126,6 +131,13 @@ impl<'a> OwnNotes<'a> {
 
 /// Tools rewrite their notes, and drop old ones for room. Markup and secrets make the two differ a little.
 fn still_says(text: &str, claim: &str) -> bool {
+    // A note with front matter is about one thing, and its tool has the present word on that.
+    if text
+        .trim_start_matches(['\u{feff}', '\n', '\r'])
+        .starts_with("---")
+    {
+        return true;
+    }
     let words: Vec<_> = claim
         .split(|c: char| !c.is_alphanumeric())
         .filter(|word| !word.is_empty())

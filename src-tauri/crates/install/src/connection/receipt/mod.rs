@@ -80,6 +80,8 @@ pub(crate) struct Native {
     pub capture: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub no_transcripts: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub allow_tools: bool,
     pub http_port: Option<u16>,
     pub trace_root: Option<PathBuf>,
     pub mcp_program: Option<PathBuf>,
@@ -214,6 +216,7 @@ impl Receipt {
             mode: self.hooks,
             bare: self.bare_command,
             capture: native.is_some_and(|native| native.capture),
+            allow_tools: native.is_some_and(|native| native.allow_tools),
             transcripts: native.is_none_or(|native| !native.no_transcripts),
             http_port: native.and_then(|native| native.http_port),
             trace_root: native.and_then(|native| native.trace_root.clone()),

@@ -9,7 +9,9 @@ use jiff::Timestamp;
 use super::additions::Ready;
 use super::route::{Change, Message};
 use crate::error::Result;
-use crate::format::{Draft, HeadEdit, IMPORTED_FROM, LOADED_BY, Memory, Text, claim_length};
+use crate::format::{
+    Draft, HeadEdit, IMPORTED_FROM, LOADED_BY, Memory, MemoryType, Spread, Text, claim_length,
+};
 use crate::git::FileChange;
 use crate::index::Index;
 use crate::ledger::{Entry, Ledger};
@@ -208,8 +210,41 @@ impl Store {
         Ok((removed.len(), emptied))
     }
 
+    /// For each fact, the content hash of the active memory that an import made of it, if unchanged.
+    pub(super) fn imported_as(&self, facts: Vec<&Incoming>) -> Result<Vec<Option<String>>> {
+        let store = self.importing();
+        let mut filing = Filing::new(&store.folder, &store.caller)?;
+        let located = locate(
+            &mut filing,
+            &store.caller,
+            facts.iter().map(|fact| &fact.destination),
+        )?;
+        store.with_index(|index| {
+            let held = |fact: &&Incoming| {
+                let workspace = located
+                    .get(&fact.destination)
+                    .map(|at| at.workspace.as_str());
+                let ready = fact.ready(&store, workspace)?;
+                for hash in [
+                    ready.memory.article.hash(),
+                    set_apart(&ready.source, workspace)?.1.article.hash(),
+                ] {
+                    let holders = store.holding(index, &hash)?;
+                    if holders.iter().any(|file| {
+                        file.memory.metas.author.as_ref() == Some(&fact.author)
+                            && file.source.contains(IMPORTED_FROM)
+                    }) {
+                        return Ok(Some(hash));
+                    }
+                }
+                Ok(None)
+            };
+            facts.iter().map(held).collect()
+        })
+    }
+
     /// Each fact says whose it is and where it belongs, wherever the import is run from.
-    fn importing(&self) -> Self {
+    pub(super) fn importing(&self) -> Self {
         self.clone().with_caller(Caller {
             home: self.caller.home.clone(),
             plain_projects: self.caller.plain_projects.clone(),
@@ -276,6 +311,13 @@ impl Incoming {
         }
         for loader in &self.loaded_by {
             head.note(LOADED_BY, &loader.to_string());
+        }
+        // It only wishes to open every chat, since no person has seen it.
+        if self.draft.everywhere
+            && workspace.is_none()
+            && ready.draft.memory_type == MemoryType::UserPreference
+        {
+            Spread::Proposed.note(&mut head);
         }
         head.note(IMPORTED_FROM, &one_line(&self.origin))
             .set("author", &self.author);

@@ -5,6 +5,7 @@ pub mod archive;
 pub mod correct;
 pub mod disagreements;
 pub mod edit;
+pub mod follow;
 mod hand_edits;
 pub mod import;
 pub mod link;
