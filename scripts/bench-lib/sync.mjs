@@ -36,7 +36,9 @@ for (const setting of Object.entries({ "user.name": "bench", "user.email": "benc
   execFileSync("git", ["-C", desk, "config", ...setting]);
 const known = memories(Number(options.size));
 commitAll(desk, known);
-for (const store of [desk, laptop, desk]) run(store, "sync", "--folder", shared);
+const { code } = run(desk, "sync", "--folder", shared).data;
+run(laptop, "sync", "--folder", shared, "--code", code);
+run(desk, "sync");
 
 const rounds = Array.from({ length: Number(options.rounds) }, (_, round) => {
   const query = known[round].claim.split(" ").slice(2, 6).join(" ");

@@ -7,6 +7,7 @@ import { MODEL, VECTORS } from "../meaning/helpers.mjs";
 import { StoreHome } from "../store/helpers.mjs";
 import { installModel } from "../support/model.mjs";
 import { assertPurged, holders } from "./support.mjs";
+import { recover } from "../sync/support.mjs";
 
 const TRACES = ["xylovault", "kq7731zz"];
 const CLAIM = "The wombat door opens with kq7731zzfirst.";
@@ -99,13 +100,9 @@ test("the sync folder loses it at once, and backups and exports are named", () =
   const path = saveIt(home);
   home.write("Cloud/", "");
   home.env.MEMHTML_SYNC = "manual";
-  home.ok("sync", "--folder", "Cloud");
+  const { code, computers } = home.ok("sync", "--folder", "Cloud");
   const inBundles = () => {
-    const all = fs.mkdtempSync(home.at("../all"));
-    home.git("init", "-q", "--bare", all);
-    const bundles = filesIn(home.at("Cloud")).filter((file) => file.endsWith(".bundle"));
-    for (const bundle of bundles) home.git("-C", all, "bundle", "unbundle", bundle);
-    assert.ok(bundles.length > 0);
+    const all = recover(home.at(`Cloud/memhtml-sync/${computers[0].id}`), code);
     return home.git("-C", all, "cat-file", "--batch-all-objects", "--batch").includes(CLAIM);
   };
   assert.ok(inBundles());

@@ -34,8 +34,8 @@ function saveFrom(home, cwd, body) {
   home.run(["serve", "mcp"], { cwd, input });
 }
 
-test("git clones from the bundles, and the Node tool indexes and writes a merged store", () => {
-  const [desk, laptop, between] = two();
+test("the Node tool indexes and writes a merged store", () => {
+  const [desk, laptop] = two();
   for (const [home, bird] of [
     [desk, "Herons"],
     [laptop, "Egrets"],
@@ -46,17 +46,6 @@ test("git clones from the bundles, and the Node tool indexes and writes a merged
   for (const home of [desk, laptop, desk]) home.ok("sync");
   const { computers, sent } = laptop.ok("sync");
   assert.deepEqual([computers.map((one) => one.name).sort(), sent], [["Desk", "Laptop"], false]);
-
-  const [first, ...later] = bundles(
-    between.at(`memhtml-sync/${computers.find((one) => one.isThisOne).id}`),
-  );
-  assert.equal(between.spawn("git", ["clone", "-q", first, "clone"]).code, 0);
-  for (const file of later)
-    assert.equal(between.spawn("git", ["-C", "clone", "pull", "-q", file, "main"]).code, 0);
-  assert.equal(
-    between.spawn("git", ["-C", "clone", "rev-parse", "HEAD"]).stdout.trim(),
-    desk.git("rev-parse", "HEAD"),
-  );
 
   desk.git("config", "user.name", "Test");
   desk.git("config", "user.email", "test@example.com");

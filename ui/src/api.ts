@@ -17,6 +17,7 @@ export const api = {
 
   leavingRequests: () => invoke<Wire.Request[]>("leaving_requests"),
   listLeftovers: () => invoke<Wire.Leftover[]>("list_leftovers"),
+  listKept: () => invoke<Wire.Kept[]>("list_kept"),
   removeLeftovers: () => invoke<null>("remove_leftovers"),
 
   check: (target: Wire.Target, each: (check: Wire.Check) => void) =>

@@ -85,5 +85,8 @@ fn reply(saved: &Saved, next: &str) -> Reply {
     for file in &saved.left_out {
         text.extend(["\nLeft out: ", file]);
     }
+    if let Some(note) = &saved.sync {
+        text.extend(["\n", note, " `memhtml sync --resume` does that."]);
+    }
     Reply::new(SAVED, saved).with_text(text + next)
 }

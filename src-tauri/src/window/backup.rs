@@ -3,17 +3,41 @@
 use std::path::PathBuf;
 
 use memhtml_app::backup::{self, Saved};
+use memhtml_app::health;
 use memhtml_app::moving::{self, Moved};
+use memhtml_app::sync::{Cloud, cloud_around};
+use serde::Serialize;
 use tauri::WebviewWindow;
+use ts_rs::TS;
 
 use super::picker::pick_files;
 use super::state::WindowState;
 use super::work::{Reply, Shared, with_picked, work};
 
+/// Where the memory folder would go.
+#[derive(Serialize, TS)]
+pub struct MovePlan {
+    to: PathBuf,
+    /// Set if that is inside a cloud folder.
+    cloud: Option<Cloud>,
+}
+
 #[tauri::command]
-pub async fn choose_move(window: WebviewWindow, state: Shared<'_>) -> Reply<Option<PathBuf>> {
+pub async fn needs_mending(state: Shared<'_>) -> Reply<bool> {
+    work(state, |s| Ok(health::needs_mending(&s.store()))).await
+}
+
+#[tauri::command]
+pub async fn mend_folder(state: Shared<'_>) -> Reply<Vec<&'static str>> {
+    work(state, |s| health::mend_store(&s.env, &s.store())).await
+}
+
+#[tauri::command]
+pub async fn choose_move(window: WebviewWindow, state: Shared<'_>) -> Reply<Option<MovePlan>> {
     with_picked(window, state, "Choose where to move it", |s, folder| {
-        moving::check(&s.env, &s.store(), &folder)
+        let to = moving::check(&s.env, &s.store(), &folder)?;
+        let cloud = cloud_around(&s.env, &to);
+        Ok(MovePlan { to, cloud })
     })
     .await
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use memhtml_app::connections::leaving::{self, Leftover};
+use memhtml_app::connections::leaving::{self, Kept, Leftover};
 use memhtml_app::connections::{self, Answer, Reviewed};
 use memhtml_app::history;
 use memhtml_app::memories::open_if_present;
@@ -34,6 +34,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         ask_tool,
         leaving_requests,
         list_leftovers,
+        list_kept,
         remove_leftovers,
         mend_settings,
         mend_store,
@@ -57,9 +58,12 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         super::model::remove_model,
         super::sync::sync_status,
         super::sync::choose_sync_folder,
-        super::sync::start_sync,
-        super::sync::sync_now,
-        super::sync::stop_sync,
+        super::sync::sync_code,
+        super::sync::review_sync,
+        super::sync::change_sync,
+        super::sync::send_to_remote,
+        super::backup::needs_mending,
+        super::backup::mend_folder,
         super::sync::plan_move_out,
         super::sync::move_out,
         super::backup::choose_move,
@@ -194,6 +198,11 @@ async fn leaving_requests(state: Shared<'_>) -> Reply<Vec<Request>> {
 #[tauri::command]
 async fn list_leftovers(state: Shared<'_>) -> Reply<Vec<Leftover>> {
     work(state, |s| Ok(leaving::leftovers(&s.env, &s.stores_used()))).await
+}
+
+#[tauri::command]
+async fn list_kept(state: Shared<'_>) -> Reply<Vec<Kept>> {
+    work(state, |s| leaving::kept(&s.env, &s.stores_used())).await
 }
 
 #[tauri::command]

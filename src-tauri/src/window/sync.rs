@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use memhtml_app::sync::{self, Leave, MoveOut, Route, SyncOffer, SyncStatus};
+use memhtml_app::sync::{
+    self, Allowed, MoveOut, MovedOut, SyncChange, SyncDone, SyncOffer, SyncStatus,
+};
 use tauri::WebviewWindow;
 
 use super::picker::pick_folder;
@@ -32,32 +34,40 @@ pub async fn choose_sync_folder(
     .await
 }
 
-/// Returns how many memory files came, as does `sync_now`.
 #[tauri::command]
-pub async fn start_sync(state: Shared<'_>, folder: PathBuf) -> Reply<usize> {
+pub async fn sync_code(state: Shared<'_>) -> Reply<Option<String>> {
+    work(state, |s| sync::code(&s.env, &s.store())).await
+}
+
+#[tauri::command]
+pub async fn review_sync(state: Shared<'_>, change: SyncChange) -> Reply<Vec<String>> {
+    work(state, move |s| sync::review(&s.env, &s.store(), &change)).await
+}
+
+#[tauri::command]
+pub async fn change_sync(state: Shared<'_>, change: SyncChange) -> Reply<SyncDone> {
     work(state, |s| {
-        Ok(sync::start(
-            &s.env,
-            &s.store(),
-            Route::Folder(folder),
-            Leave::OF_THE_WINDOW,
-        )?
-        .received)
+        sync::change(&s.env, &s.store(), change, &Allowed::in_the_window())
     })
     .await
 }
 
+/// Sends what the last sync held back from the remote.
 #[tauri::command]
-pub async fn sync_now(state: Shared<'_>) -> Reply<usize> {
-    work(state, |s| {
-        Ok(sync::now(&s.env, &s.store(), Leave::OF_THE_WINDOW)?.received)
+pub async fn send_to_remote(
+    state: Shared<'_>,
+    overwrite: bool,
+    private_projects: Vec<String>,
+) -> Reply<SyncDone> {
+    let allowed = Allowed {
+        to_overwrite_remote: overwrite,
+        private_projects,
+        ..Allowed::in_the_window()
+    };
+    work(state, move |s| {
+        sync::change(&s.env, &s.store(), SyncChange::Now, &allowed)
     })
     .await
-}
-
-#[tauri::command]
-pub async fn stop_sync(state: Shared<'_>) -> Reply<()> {
-    work(state, |s| sync::stop(&s.env, &s.store())).await
 }
 
 #[tauri::command]
@@ -66,6 +76,9 @@ pub async fn plan_move_out(state: Shared<'_>) -> Reply<MoveOut> {
 }
 
 #[tauri::command]
-pub async fn move_out(state: Shared<'_>, to: PathBuf) -> Reply<Option<PathBuf>> {
-    work(state, move |s| sync::move_out(&s.env, &s.store(), &to)).await
+pub async fn move_out(state: Shared<'_>, to: PathBuf, code: Option<String>) -> Reply<MovedOut> {
+    work(state, move |s| {
+        sync::move_out(&s.env, &s.store(), &to, code)
+    })
+    .await
 }

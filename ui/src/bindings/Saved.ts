@@ -8,4 +8,8 @@ memories: number,
 /**
  * Files of the memory folder that it does not hold.
  */
-leftOut: Array<string>, };
+leftOut: Array<string>, 
+/**
+ * After a restore in place of a memory folder that synced: that this one does not.
+ */
+sync?: string, };

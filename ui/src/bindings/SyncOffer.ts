@@ -5,6 +5,10 @@
  */
 export type SyncOffer = { folder: string, 
 /**
- * The computers that use it already.
+ * How many computers use it already.
  */
-others: Array<string>, readable: string, };
+others: number, needsCode: boolean, 
+/**
+ * Who can read it.
+ */
+readable: string, };

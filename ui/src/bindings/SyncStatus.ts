@@ -6,7 +6,15 @@ export type SyncStatus = { folder: string | null,
 /**
  * With any password masked.
  */
-remote: string | null, 
+remote: string | null, encrypted: boolean, 
+/**
+ * Another computer has given the folder a code that this one lacks.
+ */
+needsCode: boolean, 
+/**
+ * Set if this memory folder took the place of one that synced.
+ */
+stopped: string | null, 
 /**
  * The folders and remotes that were used before, which keep what was sent there.
  */
@@ -15,6 +23,30 @@ earlier: Array<string>, computers: Array<SyncComputer>,
  * Why the latest sync did not finish.
  */
 failure: string | null, 
+/**
+ * Bundles that are not whole yet, or that follow one which has not arrived.
+ */
+waiting: number, 
+/**
+ * Bundles from before the present code that are still in the folder.
+ */
+leftOver: number, 
+/**
+ * A sentence for each thing that keeps some memories from arriving.
+ */
+warnings: Array<string>, 
+/**
+ * The computers whose bundles still hold something that was purged.
+ */
+yetToPurge: Array<string>, 
+/**
+ * The private projects' workspaces for whose sake nothing is sent to the remote.
+ */
+privateProjects: Array<string>, 
+/**
+ * Nothing is sent to the remote because it holds something that was purged.
+ */
+remoteHoldsPurged: boolean, 
 /**
  * Set if the memory folder itself is inside a cloud folder.
  */

@@ -1,17 +1,19 @@
 <!-- What stays on the computer once no tool is connected, and a way to remove it. -->
 <script lang="ts">
   import { api, asFailure } from "../api";
-  import type { Leftover } from "../bindings";
+  import type { Kept, Leftover } from "../bindings";
   import { app } from "../state/app.svelte";
   import Dialog from "./Dialog.svelte";
 
   let { removed = $bindable(false) }: { removed?: boolean } = $props();
   let leftovers = $state.raw<Leftover[]>([]);
+  let kept = $state.raw<Kept[]>([]);
   let asking = $state(false);
 
   async function look(): Promise<void> {
     try {
       leftovers = await api.listLeftovers();
+      kept = await api.listKept();
     } catch (error) {
       app.failure = asFailure(error);
     }
@@ -47,6 +49,18 @@
   </section>
 {:else if removed}
   <p role="status">Removed. Your memories and memhtml’s own settings are still here.</p>
+{/if}
+
+{#if kept.length > 0}
+  <section class="card divided" aria-label="What memhtml never removes">
+    <div class="padded"><h2>What memhtml never removes</h2></div>
+    {#each kept as { description, places } (description)}
+      <div class="padded">
+        <p>{description}</p>
+        <p class="caption">{places.map((place) => app.shorten(place)).join(", ")}</p>
+      </div>
+    {/each}
+  </section>
 {/if}
 
 {#if asking}

@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { Overview, PlaceOverview } from "../bindings";
   import { keyOf } from "../logic/targets";
+  import DamagedStore from "./DamagedStore.svelte";
   import LostStore from "./LostStore.svelte";
   import Notice from "./Notice.svelte";
   import PausedNotice from "./PausedNotice.svelte";
@@ -48,4 +49,5 @@
 {/if}
 
 <LostStore />
+<DamagedStore />
 <PausedNotice place={overview.everywhere.paused ? overview.everywhere : place} />

@@ -5,3 +5,4 @@ export { default as StoreNeeds } from "./home/StoreNeeds.svelte";
 export { default as Sharing } from "./tools/Sharing.svelte";
 export { default as MissingProject } from "./tools/MissingProject.svelte";
 export { default as Lately } from "./home/Lately.svelte";
+export { default as FirstRun } from "./sync/FirstRun.svelte";

@@ -2,17 +2,20 @@
 import type { Status } from "../bindings";
 import { needsOf } from "../logic/needs";
 import { app } from "./app.svelte";
+import { damage } from "./damage.svelte";
 import { health } from "./health.svelte";
 
 class Needs {
   /** How many warnings about the memory folder Home last showed. */
   ofStore = $state(0);
-  readonly ofTools = $derived(needsOf(app.connections, ({ target }) => health.findings(target)));
+  readonly ofTools = $derived(
+    needsOf(app.connections, ({ target }) => (damage.isFound ? [] : health.findings(target))),
+  );
   /** The connections that look for this app where it no longer is. */
   readonly stranded = $derived(app.connections.filter((s) => s.programMissing && !s.byNodeTool));
   readonly number = $derived(
     this.ofTools.length +
-      this.ofStore +
+      (damage.isFound ? 1 : this.ofStore) +
       (app.overview?.problems.length ?? 0) +
       Number(this.stranded.length > 0) +
       Number(app.connections.some(({ storeMissing }) => storeMissing)),

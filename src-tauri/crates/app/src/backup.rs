@@ -7,7 +7,7 @@ use memhtml_store::{Copied, Store};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{memories, moving};
+use crate::{memories, moving, sync};
 
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -17,6 +17,10 @@ pub struct Saved {
     pub memories: u64,
     /// Files of the memory folder that it does not hold.
     pub left_out: Vec<String>,
+    /// After a restore in place of a memory folder that synced: that this one does not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub sync: Option<String>,
 }
 
 /// `to` is a new file, or a folder in which one is named by the day.
@@ -47,7 +51,12 @@ pub fn restore(env: &Environment, root: &Path, file: &Path, to: Option<&Path>) -
         None if !root.exists() && memories::open(env, root).is_err() => paths::real(root),
         None => unused(&paths::real(&env.home), "memhtml-restored", ""),
     };
-    Ok(saved(Store::restore_backup(file, &to)?, to))
+    let restored = Store::restore_backup(file, &to)?;
+    let place = sync::note_restore(env, root, &to)?;
+    Ok(Saved {
+        sync: place.as_deref().map(sync::stopped_note),
+        ..saved(restored, to)
+    })
 }
 
 fn saved(copied: Copied, path: PathBuf) -> Saved {
@@ -59,6 +68,7 @@ fn saved(copied: Copied, path: PathBuf) -> Saved {
         path,
         memories: copied.memories,
         left_out: left_out.collect(),
+        sync: None,
     }
 }
 

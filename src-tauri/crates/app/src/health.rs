@@ -15,10 +15,13 @@ pub fn check(env: &Environment, target: &Target, each: &mut dyn FnMut(&Check)) -
     if let Ok(Some(choices)) = memhtml_install::recorded_choices(env, target)
         && Store::exists(&choices.store)
     {
-        let rows = [write_row(&choices.store), crate::model::health_row(env)]
+        let write = write_row(&choices.store);
+        // Work that failed for the same cause is run again by the same button.
+        let background = write.ok.then(|| background_rows(env, &choices.store));
+        let rows = [write, crate::model::health_row(env)]
             .into_iter()
             .chain(cloud_row(env, &choices.store))
-            .chain(background_rows(env, &choices.store));
+            .chain(background.into_iter().flatten());
         checks.extend(rows.inspect(|check| each(check)));
     }
     checks
@@ -29,6 +32,11 @@ pub fn mend(env: &Environment, target: &Target) -> Result<Vec<&'static str>> {
     let choices = memhtml_install::recorded_choices(env, target)?;
     let absent = || Error::new(ErrorKind::NotFound, "That tool is not connected.");
     mend_store(env, &choices.ok_or_else(absent)?.store)
+}
+
+/// Whether something that `mend_store` clears stops every write.
+pub fn needs_mending(root: &Path) -> bool {
+    Store::check_writable(root).is_err_and(|found| found.remedy.is_some())
 }
 
 /// Clears what stops a write, and runs the failed background work again. Says what it cleared.

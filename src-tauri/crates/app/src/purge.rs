@@ -5,7 +5,7 @@ use memhtml_store::{Findings, PurgePlan, PurgeTarget, Store};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::sync::{self, Leave};
+use crate::sync::{self, Allowed};
 
 const NODE_TOOL: &str = "If you use the Node tool on this folder, it will need `memhtml index \
     rebuild`. Its index is deleted, with the embeddings and transcripts in it.";
@@ -52,7 +52,7 @@ pub fn run(
     let has_bundles = sync::status(env, store.root()).is_ok_and(|status| status.folder.is_some());
     if has_bundles
         && env.var("MEMHTML_SYNC") != Some("manual")
-        && let Err(error) = sync::now(env, store.root(), Leave::default())
+        && let Err(error) = sync::now(env, store.root(), &Allowed::default())
     {
         synced.push(format!(
             "This computer's files there, until a sync succeeds. {error}"

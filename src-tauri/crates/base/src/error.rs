@@ -183,7 +183,14 @@ impl From<git2::Error> for Error {
     #[track_caller]
     fn from(error: git2::Error) -> Self {
         let message = format!("The store's git repository failed: {}.", error.message());
-        Self::new(ErrorKind::Git, message)
+        use git2::ErrorClass::{Index, Object, Odb, Reference, Repository, Tree, Zlib};
+        let failure = Self::new(ErrorKind::Git, message);
+        match error.class() {
+            Index | Object | Odb | Reference | Repository | Tree | Zlib => failure.terminal_hint(
+                "If it is damaged, `memhtml mend` repairs it and keeps every memory.",
+            ),
+            _ => failure,
+        }
     }
 }
 

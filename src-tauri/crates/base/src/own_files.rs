@@ -60,6 +60,7 @@ own_files! {
     SettingsCopy = "settings-copy.json", None, false;
     Moves = "moves.json", None, false;
     Sync = "sync.json", None, false;
+    SyncKeys = "sync-keys.json", None, false;
     PathAddition = "path.json", None, false;
     PathApplied = "path-applied.json", None, false;
     ProgramLent = "program-lent", None, false;

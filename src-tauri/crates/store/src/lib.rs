@@ -70,7 +70,7 @@ pub use ops::find::similar::{NearDuplicate, SimilarPair};
 pub use ops::find::spread::{Proposal, Stray};
 pub use ops::find::versions::{Change, Version};
 pub use ops::purge::PurgePlan;
-pub use ops::sync::{Carrier, Synced};
+pub use ops::sync::{Carrier, Origin, Synced};
 pub use ops::upkeep::backup::Copied;
 pub use ops::upkeep::init::InitReport;
 pub use ops::upkeep::status::{Status, VectorStatus};
@@ -84,5 +84,5 @@ pub use recall::{
     Delivery, HookOptions, Injected, Injection, LoadedBy, Recalled, Selection, Silence,
 };
 pub use store::Store;
-pub use sync::{Computer, SYNC_FOLDER, computers};
+pub use sync::{Computer, Key, Keys, Membership, Pending, Remote, SYNC_FOLDER, Shared};
 pub use usage::{Reinforced, Signal};

@@ -66,7 +66,14 @@ impl Uninstall {
                     .map_err(|error| Failure::from(error).despite(data.clone(), text.clone()))?;
             }
             let leftovers = leaving::leftovers(env, &stores);
+            let kept = leaving::kept(env, &stores)
+                .map_err(|error| Failure::from(error).despite(data.clone(), text.clone()))?;
             text += &describe(context, &leftovers);
+            for one in &kept {
+                let places = printable(&one.places.join(", ")).to_string();
+                text += &format!("\nNever removed: {} {places}", one.description);
+            }
+            data["kept"] = to_value(&kept);
             data["leftovers"] = to_value(&leftovers);
         }
         run.reply(&outcomes, data, text)

@@ -63,7 +63,8 @@
   }
 
   const outcome = (saved: Saved): string =>
-    `Restored ${memories(saved.memories)} to ${app.shorten(saved.path)}.`;
+    `Restored ${memories(saved.memories)} to ${app.shorten(saved.path)}.` +
+    (saved.sync ? " They do not sync until you resume that, on Home." : "");
 </script>
 
 <Section title="Backup" note="Deleting a memory for good does not reach a backup or an export.">

@@ -1,12 +1,13 @@
 <script lang="ts">
-  import type { Overview } from "../../bindings";
+  import type { MovePlan, Overview } from "../../bindings";
   import Dialog from "../../parts/Dialog.svelte";
+  import Notice from "../../parts/Notice.svelte";
   import { pointToolsAt } from "../../state/actions";
   import { app } from "../../state/app.svelte";
   import { backupApi } from "./api";
 
   let { overview }: { overview: Overview } = $props();
-  let destination = $state<string | null>(null);
+  let destination = $state.raw<MovePlan | null>(null);
 
   async function choose(): Promise<void> {
     destination = (await app.attempt(backupApi.chooseMove)) ?? null;
@@ -30,14 +31,22 @@
 </div>
 
 {#if destination}
-  {const to = $derived(destination)}
+  {const { to, cloud } = $derived(destination)}
   <Dialog
     title="Move the memory folder?"
-    confirm="Move"
+    confirm={cloud ? "Move anyway" : "Move"}
     submit={() => move(to)}
     close={() => (destination = null)}
   >
     <p>Everything in {app.shorten(overview.store)} goes to {app.shorten(to)}.</p>
+    {#if cloud}
+      <Notice tone="warn" title="That place is inside {cloud.service}">
+        <p>
+          When two computers use the memory folder there, memories can be lost, and it is not
+          encrypted. To share your memories, leave it here and choose Use on another computer.
+        </p>
+      </Notice>
+    {/if}
     {#if app.connections.length > 0}<p>You then review the change to your tools.</p>{/if}
   </Dialog>
 {/if}

@@ -5,6 +5,7 @@
   import { keyOf, toolCount } from "../../logic/targets";
   import { byName, count } from "../../logic/words";
   import CopyButton from "../../parts/CopyButton.svelte";
+  import DamagedStore from "../../parts/DamagedStore.svelte";
   import Empty from "../../parts/Empty.svelte";
   import LostStore from "../../parts/LostStore.svelte";
   import Page from "../../parts/Page.svelte";
@@ -12,6 +13,7 @@
   import ProblemNotice from "../../parts/ProblemNotice.svelte";
   import { app } from "../../state/app.svelte";
   import { calls } from "../../state/calls.svelte";
+  import { damage } from "../../state/damage.svelte";
   import { health } from "../../state/health.svelte";
   import MeaningSection from "../meaning/MeaningSection.svelte";
   import ToolHealth from "./ToolHealth.svelte";
@@ -29,7 +31,7 @@
     ),
   );
   const subtitle = $derived.by(() => {
-    if (checkups.length === 0) return undefined;
+    if (checkups.length === 0 || damage.isFound) return undefined;
     if (running) return "Checking that memories get through…";
     if (troubled.length === 0) return "No problems were found.";
     return `${count(toolCount(troubled), "tool needs", "tools need")} attention.`;
@@ -68,17 +70,20 @@
     {#if problem.message !== app.failure?.message}<ProblemNotice {problem} />{/if}
   {/each}
   <LostStore />
+  <DamagedStore />
   {#if app.overview}<PausedNotice place={app.overview.everywhere} />{/if}
-  {#each worstFirst as status (keyOf(status.target))}
-    <ToolHealth {status} />
-  {:else}
-    <Empty
-      icon="health"
-      title="No tool is connected"
-      text="Once you connect one, memhtml checks here that memories really reach it."
-    >
-      <button onclick={() => app.go("tools")}>Choose tools</button>
-    </Empty>
-  {/each}
-  <MeaningSection />
+  {#if !damage.isFound}
+    {#each worstFirst as status (keyOf(status.target))}
+      <ToolHealth {status} />
+    {:else}
+      <Empty
+        icon="health"
+        title="No tool is connected"
+        text="Once you connect one, memhtml checks here that memories really reach it."
+      >
+        <button onclick={() => app.go("tools")}>Choose tools</button>
+      </Empty>
+    {/each}
+    <MeaningSection />
+  {/if}
 </Page>

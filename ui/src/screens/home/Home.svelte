@@ -4,6 +4,7 @@
   import Troubles from "../../parts/Troubles.svelte";
   import { app } from "../../state/app.svelte";
   import { calls } from "../../state/calls.svelte";
+  import { damage } from "../../state/damage.svelte";
   import { health } from "../../state/health.svelte";
   import { later } from "../../state/later.svelte";
   import { clock } from "../../state/poll.svelte";
@@ -29,7 +30,7 @@
   <Summary {overview}>
     <Troubles {overview} place={overview.everywhere} />
     <Needs />
-    {#if later.parts}<later.parts.StoreNeeds />{/if}
+    {#if later.parts && !damage.isFound}<later.parts.StoreNeeds />{/if}
   </Summary>
   {#if later.parts}<later.parts.Offers />{/if}
   <div class="columns">

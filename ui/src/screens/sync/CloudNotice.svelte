@@ -6,9 +6,11 @@
   import { pointToolsAt } from "../../state/actions";
   import { app } from "../../state/app.svelte";
   import { syncApi } from "./api";
+  import CodeField from "./CodeField.svelte";
   import { syncing } from "./syncing.svelte";
 
   let plan = $state.raw<MoveOut | null>(null);
+  let code = $state("");
   const cloud = $derived(syncing.status?.cloud);
 
   syncing.follow();
@@ -18,9 +20,12 @@
   }
 
   async function moveOut({ from, to }: MoveOut): Promise<void> {
-    const leftBehind = await syncApi.moveOut(to);
+    const { leftBehind, failure } = await syncApi.moveOut(to, code || null);
     const left = leftBehind ? ` Some files are still in ${app.shorten(leftBehind)}.` : "";
-    const note = `The memory folder is now ${app.shorten(to)}.${left}`;
+    const next = failure
+      ? `It does not sync yet. ${app.shorten(failure)}`
+      : "Settings shows the code that your other computers need.";
+    const note = `The memory folder is now ${app.shorten(to)}.${left} ${next}`;
     await app.refresh();
     await pointToolsAt(to, from, "Tell your tools where it is", note);
   }
@@ -38,6 +43,7 @@
   <Dialog
     title="Move it out of {step.service}?"
     confirm={step.offer ? "Move and sync" : "Move"}
+    ready={!step.offer?.needsCode || code.trim() !== ""}
     submit={() => moveOut(step)}
     close={() => (plan = null)}
   >
@@ -54,9 +60,10 @@
     {#if step.offer}
       <p>
         Your computers pass on their changes through {app.shorten(step.offer.folder)}.
-        {#if step.offer.others.length > 0}The memories of {step.offer.others.join(", ")} come in.{/if}
+        {#if step.offer.others > 0}The memories that are there already come in.{/if}
       </p>
       <p>{step.offer.readable}</p>
+      {#if step.offer.needsCode}<CodeField bind:code />{/if}
     {/if}
     {#if app.connections.length > 0}
       <p class="caption">You then review the change to your tools.</p>

@@ -1,13 +1,22 @@
 // The commands in src-tauri/src/window/sync.rs.
 import { invoke } from "@tauri-apps/api/core";
-import type { MoveOut, SyncOffer, SyncStatus } from "../../bindings";
+import type {
+  MovedOut,
+  MoveOut,
+  SyncChange,
+  SyncDone,
+  SyncOffer,
+  SyncStatus,
+} from "../../bindings";
 
 export const syncApi = {
   status: () => invoke<SyncStatus>("sync_status"),
+  code: () => invoke<string | null>("sync_code"),
   chooseFolder: () => invoke<SyncOffer | null>("choose_sync_folder"),
-  start: (folder: string) => invoke<number>("start_sync", { folder }),
-  now: () => invoke<number>("sync_now"),
-  stop: () => invoke<null>("stop_sync"),
+  review: (change: SyncChange) => invoke<string[]>("review_sync", { change }),
+  change: (change: SyncChange) => invoke<SyncDone>("change_sync", { change }),
+  sendToRemote: (overwrite: boolean, privateProjects: string[]) =>
+    invoke<SyncDone>("send_to_remote", { overwrite, privateProjects }),
   planMoveOut: () => invoke<MoveOut>("plan_move_out"),
-  moveOut: (to: string) => invoke<string | null>("move_out", { to }),
+  moveOut: (to: string, code: string | null) => invoke<MovedOut>("move_out", { to, code }),
 };

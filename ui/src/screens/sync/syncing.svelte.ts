@@ -1,7 +1,7 @@
 // How syncing stands, for Home and Settings alike.
 import { untrack } from "svelte";
 import { asFailure } from "../../api";
-import type { SyncStatus } from "../../bindings";
+import type { SyncChange, SyncDone, SyncStatus } from "../../bindings";
 import { count } from "../../logic/words";
 import { app } from "../../state/app.svelte";
 import { syncApi } from "./api";
@@ -11,6 +11,10 @@ class Syncing {
   /** Why the status could not be read. */
   cause = $state("");
   working = $state(false);
+  /** The step that is being reviewed. */
+  step = $state<{ title: string; confirm: string; change: SyncChange } | null>(null);
+  isEnteringCode = $state(false);
+  shownCode = $state<string | null>(null);
   readonly failure = $derived(this.cause || this.status?.failure);
   #seen: unknown;
 
@@ -32,18 +36,26 @@ class Syncing {
     }
   }
 
-  async run(sync: () => Promise<number>): Promise<void> {
+  async run(sync: () => Promise<SyncDone>): Promise<SyncDone> {
     this.working = true;
     try {
-      const received = await sync();
-      app.tell(received ? `${count(received, "change")} came in.` : "Nothing new has arrived.");
+      const done = await sync();
+      const came = done.received ? `${count(done.received, "change")} came in.` : "";
+      const went = done.purged ? "What was deleted for good elsewhere is deleted here too." : "";
+      app.tell(`${came} ${went}`.trim() || "Nothing new has arrived.");
+      return done;
     } finally {
       await app.refresh();
       this.working = false;
     }
   }
 
-  readonly now = () => app.attempt(() => this.run(syncApi.now));
+  change(change: SyncChange): Promise<SyncDone> {
+    return this.run(() => syncApi.change(change));
+  }
+
+  readonly now = () => app.attempt(() => this.change({ do: "now" }));
+  readonly stop = () => app.change(() => syncApi.change({ do: "stop" }));
 }
 
 export const syncing = new Syncing();

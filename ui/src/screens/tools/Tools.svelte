@@ -66,7 +66,9 @@
       <later.parts.Sharing {place} project={place.project} />
     {/if}
     {#key place.project}<ToolList {place} {query} store={overview.store} />{/key}
-    {#if isFirstRun}<div class="card"><MemoryFolder {overview} /></div>{/if}
+    {#if isFirstRun}<div class="card divided">
+        <MemoryFolder {overview} />{#if later.parts}<later.parts.FirstRun />{/if}
+      </div>{/if}
     {#if place.project === null}<Options tools={overview.tools} />{/if}
   {/if}
 

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use memhtml_base::{Environment, Error, ErrorKind, LeftoverKind, OwnFile, Result, disk};
 use memhtml_install::{Consent, Request, Status};
-use memhtml_store::{SessionQuery, Store};
+use memhtml_store::{SYNC_FOLDER, SessionQuery, Store};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::memories;
+use crate::{memories, sync};
 
 /// Something of ours that no tool needs once all are disconnected. Memories are never among these.
 #[derive(Serialize, TS)]
@@ -17,6 +17,13 @@ pub struct Leftover {
     pub kind: LeftoverKind,
     pub description: &'static str,
     pub paths: Vec<PathBuf>,
+}
+
+/// Something that removing the leftovers leaves alone, since it may still be needed.
+#[derive(Serialize, TS)]
+pub struct Kept {
+    pub description: &'static str,
+    pub places: Vec<String>,
 }
 
 /// Every connection, or an error where one might be missed.
@@ -94,6 +101,43 @@ pub fn leftovers(env: &Environment, stores: &[PathBuf]) -> Vec<Leftover> {
         })
     };
     kinds.into_iter().filter_map(present).collect()
+}
+
+/// `stores` are those that the tools used.
+pub fn kept(env: &Environment, stores: &[PathBuf]) -> Result<Vec<Kept>> {
+    let mut synced = BTreeSet::new();
+    for root in stores {
+        let status = sync::status(env, root)?;
+        let folder = status
+            .folder
+            .map(|folder| folder.join(SYNC_FOLDER).display().to_string());
+        synced.extend(
+            folder
+                .into_iter()
+                .chain(status.remote)
+                .chain(status.earlier),
+        );
+    }
+    let own = |file: OwnFile| {
+        let path = Some(file.path(env)).filter(|path| path.exists());
+        Vec::from_iter(path.map(|path| path.display().to_string()))
+    };
+    let all = [
+        (
+            "Copies of your memories, where you synced them. Delete these only when no computer needs them.",
+            synced.into_iter().collect(),
+        ),
+        ("The code that opens those copies.", own(OwnFile::SyncKeys)),
+        (
+            "The backup of memhtml's own settings.",
+            own(OwnFile::SettingsCopy),
+        ),
+    ];
+    let present = all.into_iter().filter(|(_, places)| !places.is_empty());
+    Ok(Vec::from_iter(present.map(|(description, places)| Kept {
+        description,
+        places,
+    })))
 }
 
 /// Removes them all, which also ends Undo. Refused while any tool is connected.

@@ -3,14 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use memhtml_base::{Environment, Error, ErrorKind, Result, paths};
-use memhtml_store::Store;
+use memhtml_store::{Shared, Store};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::arrangement::{Arrangement, Route};
+use super::arrangement::Arrangement;
+use super::changes::{SyncChange, change};
 use super::cloud::cloud_around;
-use super::running::{Leave, now};
-use super::status::{SyncOffer, offer};
+use super::offer::{SyncOffer, offer};
+use super::running::Allowed;
 use crate::{memories, moving};
 
 #[derive(Debug, Serialize, TS)]
@@ -64,9 +65,22 @@ pub fn plan_move_out(env: &Environment, root: &Path) -> Result<MoveOut> {
     })
 }
 
-/// `reviewed` is the plan's `to`. Returns the folder that holds what could not be removed from the
-/// old disk. Pointing the connected tools at the new place is a plan of its own.
-pub fn move_out(env: &Environment, root: &Path, reviewed: &Path) -> Result<Option<PathBuf>> {
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct MovedOut {
+    /// It holds what could not be removed from the old disk.
+    pub left_behind: Option<PathBuf>,
+    /// Why the sync after the move did not finish.
+    pub failure: Option<String>,
+}
+
+/// `reviewed` is the plan's `to`. Pointing the connected tools at the new place is a plan of its own.
+pub fn move_out(
+    env: &Environment,
+    root: &Path,
+    reviewed: &Path,
+    code: Option<String>,
+) -> Result<MovedOut> {
     let MoveOut {
         to,
         is_there,
@@ -80,17 +94,23 @@ pub fn move_out(env: &Environment, root: &Path, reviewed: &Path) -> Result<Optio
         );
         return Err(Error::new(ErrorKind::Conflict, message).hint("Close this, and start again."));
     }
+    let code = code.filter(|_| offer.as_ref().is_some_and(|offer| offer.needs_code));
+    if let Some(offer) = offer.as_ref().filter(|offer| offer.needs_code) {
+        Shared::list(&offer.folder)?.unlock(code.as_deref().unwrap_or_default())?;
+    }
     let left_behind = match is_there {
         true => moving::move_store(env, root, &to)?.left_behind,
         false => memories::open_or_create(env, &to).map(|_| None)?,
     };
-    if let Some(offer) = offer {
-        Arrangement::of(env, &to)?.switch_to(env, Some(Route::Folder(offer.folder)))?;
-    }
-    // The move stands, and Home shows a failure's cause. A cloud client can leave memories out of
-    // the history, and they are committed here.
-    _ = now(env, &to, Leave::OF_THE_WINDOW);
-    Ok(left_behind)
+    let next = offer.map_or(SyncChange::Now, |SyncOffer { folder, .. }| {
+        SyncChange::Folder { folder, code }
+    });
+    // A cloud client can leave memories out of the history, and they are committed here.
+    let failure = change(env, &to, next, &Allowed::in_the_window()).err();
+    Ok(MovedOut {
+        left_behind,
+        failure: failure.map(|error| error.message),
+    })
 }
 
 /// `~/memhtml` may be a link into the cloud folder, or another store.

@@ -1,83 +1,97 @@
-//! Starting, stopping and running a sync.
+//! Running one sync.
 
 use std::path::Path;
-use std::process::Command;
 
 use memhtml_base::{Environment, Error, ErrorKind, Result};
-use memhtml_store::{Carrier, Store, Synced};
+use memhtml_store::{Carrier, Membership, Remote, Store, Synced};
 
 use super::arrangement::{Arrangement, Route};
-use super::status::offer;
 use crate::jobs::Job;
 use crate::memories;
 
 /// What a run may do that nobody would expect of one in the background.
-#[derive(Clone, Copy, Default)]
-pub struct Leave {
+#[derive(Default)]
+pub struct Allowed {
     pub to_prompt: bool,
     pub to_overwrite_remote: bool,
     pub to_commit_hand_edits: bool,
+    /// The workspaces of private projects that the remote may get, from now on.
+    pub private_projects: Vec<String>,
 }
 
-impl Leave {
+impl Allowed {
     /// Someone who has pressed a button may have no way to commit.
-    pub const OF_THE_WINDOW: Self = Self {
-        to_prompt: false,
-        to_overwrite_remote: false,
-        to_commit_hand_edits: true,
-    };
-}
-
-/// Syncs by `route` now and from now on, creating the store if need be. A route that cannot be used is not kept.
-pub fn start(env: &Environment, root: &Path, route: Route, leave: Leave) -> Result<Synced> {
-    let route = match route {
-        Route::Folder(picked) => Route::Folder(offer(env, root, &picked)?.folder),
-        // A later run has another working folder.
-        Route::Remote(url) if !url.is_empty() && env.absolute(&url).exists() => {
-            Route::Remote(env.absolute(&url).to_string_lossy().into())
+    pub fn in_the_window() -> Self {
+        Self {
+            to_commit_hand_edits: true,
+            ..Self::default()
         }
-        remote => remote,
-    };
-    let store = memories::open_or_create(env, root)?;
-    let mut arrangement = Arrangement::of(env, root)?;
-    // The id is saved before any file bears it.
-    arrangement.save(env)?;
-    let synced = run(env, &store, &route, &arrangement.id, leave)?;
-    let is_refused = synced
-        .problems
-        .iter()
-        .any(|problem| problem.kind() != ErrorKind::Conflict);
-    if is_refused && matches!(route, Route::Remote(_)) {
-        return conclude(synced);
     }
-    arrangement.switch_to(env, Some(route))?;
-    noted(env, root, conclude(synced))
 }
 
-pub fn stop(env: &Environment, root: &Path) -> Result<()> {
-    Arrangement::of(env, root)?.switch_to(env, None)?;
-    Job::Sync.note(env, root, None)
+pub(super) struct Run<'a> {
+    pub env: &'a Environment,
+    pub root: &'a Path,
+    pub arrangement: &'a Arrangement,
+    pub allowed: &'a Allowed,
+    pub replaces_older_files: bool,
+    pub removes: Option<&'a str>,
 }
 
-pub fn now(env: &Environment, root: &Path, leave: Leave) -> Result<Synced> {
-    let Some((route, id)) = arranged(env, root)? else {
-        return Err(Error::new(
-            ErrorKind::MissingArgument,
-            "This memory folder is not set up to sync.",
-        )
-        .terminal_hint("memhtml sync --folder DIR")
-        .terminal_hint("memhtml sync --remote URL"));
-    };
-    let synced = run(env, &memories::open(env, root)?, &route, &id, leave);
-    noted(env, root, synced.and_then(conclude))
+impl<'a> Run<'a> {
+    pub fn new(
+        env: &'a Environment,
+        root: &'a Path,
+        arrangement: &'a Arrangement,
+        allowed: &'a Allowed,
+    ) -> Self {
+        Self {
+            env,
+            root,
+            arrangement,
+            allowed,
+            replaces_older_files: false,
+            removes: None,
+        }
+    }
+
+    pub fn by(&self, route: &Route) -> Result<Synced> {
+        let store = memories::open(self.env, self.root)?;
+        store.name_computer(&|| computer_name(self.env))?;
+        if self.allowed.to_commit_hand_edits {
+            store.commit_hand_edits()?;
+        }
+        // A store that takes no commit says so in the sync itself, where the other computers hear of it.
+        _ = store.learn_projects();
+        let secrets = self.arrangement.secrets(self.env)?;
+        match route {
+            Route::Folder(folder) => store.sync(Carrier::Folder(Membership {
+                folder,
+                id: &self.arrangement.id,
+                name: &|| computer_name(self.env),
+                keys: &secrets.keys(folder),
+                may_be_empty: self.arrangement.route.as_ref() != Some(route),
+                replaces_older_files: self.replaces_older_files,
+                removes: self.removes,
+            })),
+            Route::Remote(url) => store.sync(Carrier::Remote(Remote {
+                url: secrets.whole_url(url),
+                may_prompt: self.allowed.to_prompt,
+                overwrite: self.allowed.to_overwrite_remote,
+                private_projects: &self.arrangement.private_projects,
+            })),
+        }
+    }
 }
 
 /// The background job.
 pub(crate) fn unattended(env: &Environment, store: &Store) -> Result<()> {
-    let Some((route, id)) = arranged(env, store.root())? else {
+    let root = store.root();
+    if Arrangement::of(env, root)?.route.is_none() {
         return Ok(());
-    };
-    conclude(run(env, store, &route, &id, Leave::default())?).map(drop)
+    }
+    let (arrangement, route) = arranged(env, root)?;
+    conclude(Run::new(env, root, &arrangement, &Allowed::default()).by(&route)?).map(drop)
 }
 
 /// Whether this store syncs in the background.
@@ -87,65 +101,54 @@ pub(crate) fn is_automatic(env: &Environment, root: &Path) -> bool {
     env.var("MEMHTML_SYNC") != Some("manual") && !is_off()
 }
 
-/// The route and this computer's id, if this store syncs.
-fn arranged(env: &Environment, root: &Path) -> Result<Option<(Route, String)>> {
-    let arrangement = Arrangement::of(env, root)?;
-    // Or a new store at the old place would take it over.
-    if arrangement.has_moved {
+/// Refuses a store that does not sync.
+pub(super) fn arranged(env: &Environment, root: &Path) -> Result<(Arrangement, Route)> {
+    let mut arrangement = Arrangement::of(env, root)?;
+    if arrangement.is_outdated {
         arrangement.save(env)?;
     }
-    Ok(arrangement.route.map(|route| (route, arrangement.id)))
-}
-
-fn run(env: &Environment, store: &Store, route: &Route, id: &str, leave: Leave) -> Result<Synced> {
-    if leave.to_commit_hand_edits {
-        store.commit_hand_edits()?;
-    }
-    store.sync(carrier(route, id, &computer_name(env), leave))
-}
-
-fn carrier<'a>(
-    route: &'a Route,
-    id: &'a str,
-    name: &'a dyn Fn() -> String,
-    leave: Leave,
-) -> Carrier<'a> {
-    match route {
-        Route::Folder(folder) => Carrier::Folder { folder, id, name },
-        Route::Remote(url) => Carrier::Remote {
-            url,
-            may_prompt: leave.to_prompt,
-            overwrite: leave.to_overwrite_remote,
-        },
+    let refusal = |message: String| Error::new(ErrorKind::MissingArgument, message);
+    match (arrangement.route.clone(), arrangement.stopped()) {
+        (Some(route), _) => Ok((arrangement, route)),
+        (None, Some(old)) => Err(refusal(stopped_note(&old.shown(env)))
+            .terminal_hint("`memhtml sync --resume` syncs this one there too.")
+            .terminal_hint("`memhtml sync --off` leaves it off.")),
+        (None, None) => Err(refusal("This memory folder is not set up to sync.".into())
+            .terminal_hint("memhtml sync --folder DIR")
+            .terminal_hint("memhtml sync --remote URL")),
     }
 }
 
-fn computer_name(env: &Environment) -> impl Fn() -> String {
+/// For a store that took the place of one that synced with `place`.
+pub fn stopped_note(place: &str) -> String {
+    format!(
+        "This memory folder does not sync. It took the place of one that synced with {place}. If you \
+        resume, the two are merged, and whatever was edited, forgotten or deleted for good there is so here too."
+    )
+}
+
+/// With no name, the others show part of its id.
+fn computer_name(env: &Environment) -> String {
     let asked = || {
-        let said = Command::new("uname").arg("-n").output().ok()?.stdout;
-        Some(
-            String::from_utf8_lossy(&said)
-                .trim()
-                .trim_end_matches(".local")
-                .to_owned(),
-        )
+        let said = std::process::Command::new("uname")
+            .arg("-n")
+            .output()
+            .ok()?
+            .stdout;
+        let said = String::from_utf8_lossy(&said);
+        Some(said.trim().trim_end_matches(".local").to_owned())
     };
-    // With no name, the others show part of its id.
-    move || {
-        env.var("COMPUTERNAME")
-            .map(String::from)
-            .or_else(asked)
-            .unwrap_or_default()
-    }
+    let named = env.var("COMPUTERNAME").map(String::from);
+    named.or_else(asked).unwrap_or_default()
 }
 
 /// Fails with all that was refused.
-fn conclude(mut synced: Synced) -> Result<Synced> {
+pub(super) fn conclude(mut synced: Synced) -> Result<Synced> {
     let joined = synced.problems.drain(..).reduce(Error::and);
     joined.map_or(Ok(synced), Err)
 }
 
-fn noted(env: &Environment, root: &Path, done: Result<Synced>) -> Result<Synced> {
+pub(super) fn noted(env: &Environment, root: &Path, done: Result<Synced>) -> Result<Synced> {
     Job::Sync.note(env, root, done.as_ref().err())?;
     done
 }

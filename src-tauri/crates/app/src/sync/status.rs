@@ -1,31 +1,46 @@
-//! How syncing stands, and what starting it would mean. Nothing here changes anything.
+//! How syncing stands. Nothing here changes anything.
 
 use std::path::{Path, PathBuf};
 
-use memhtml_base::{Environment, Error, ErrorKind, Result, paths};
-use memhtml_store::SYNC_FOLDER;
+use memhtml_base::{Environment, Result};
+use memhtml_store::{Computer, Pending, Shared, Store};
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::arrangement::{Arrangement, Route};
 use super::cloud::{Cloud, cloud_around};
+use super::running::stopped_note;
 use crate::jobs::Job;
+use crate::memories;
 
-pub const READABLE: &str = "Every memory can be read there, unencrypted: those of private projects, \
-    forgotten ones and earlier versions too. Whoever can write there can add text to your chats, \
-    and delete memories. Chat history and connections stay on this computer.";
-
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Default, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct SyncStatus {
     pub folder: Option<PathBuf>,
     /// With any password masked.
     pub remote: Option<String>,
+    pub encrypted: bool,
+    /// Another computer has given the folder a code that this one lacks.
+    pub needs_code: bool,
+    /// Set if this memory folder took the place of one that synced.
+    pub stopped: Option<String>,
     /// The folders and remotes that were used before, which keep what was sent there.
     pub earlier: Vec<String>,
     pub computers: Vec<SyncComputer>,
     /// Why the latest sync did not finish.
     pub failure: Option<String>,
+    /// Bundles that are not whole yet, or that follow one which has not arrived.
+    pub waiting: usize,
+    /// Bundles from before the present code that are still in the folder.
+    pub left_over: usize,
+    /// A sentence for each thing that keeps some memories from arriving.
+    pub warnings: Vec<String>,
+    /// The computers whose bundles still hold something that was purged.
+    pub yet_to_purge: Vec<String>,
+    /// The private projects' workspaces for whose sake nothing is sent to the remote.
+    pub private_projects: Vec<String>,
+    /// Nothing is sent to the remote because it holds something that was purged.
+    pub remote_holds_purged: bool,
     /// Set if the memory folder itself is inside a cloud folder.
     pub cloud: Option<Cloud>,
 }
@@ -37,78 +52,70 @@ pub struct SyncComputer {
     pub name: String,
     pub last_heard: Option<String>,
     pub is_this_one: bool,
-}
-
-/// What someone is told before a folder is used.
-#[derive(Debug, Serialize, TS)]
-pub struct SyncOffer {
-    pub folder: PathBuf,
-    /// The computers that use it already.
-    pub others: Vec<String>,
-    pub readable: String,
+    pub needs_code: bool,
 }
 
 pub fn status(env: &Environment, root: &Path) -> Result<SyncStatus> {
-    let Arrangement {
-        id, route, earlier, ..
-    } = Arrangement::of(env, root)?;
-    let mut failure = Job::Sync.failure(env, root)?.filter(|_| route.is_some());
-    let (folder, remote) = match route {
-        Some(Route::Folder(folder)) => (Some(folder), None),
-        Some(remote) => (None, Some(remote.shown(env))),
-        None => (None, None),
-    };
-    let computers = folder
-        .as_deref()
-        .map_or(Ok(Vec::new()), |folder| computers(folder, &id));
-    Ok(SyncStatus {
-        computers: computers.unwrap_or_else(|error| {
-            failure = Some(error.message);
-            Vec::new()
-        }),
-        cloud: cloud_around(env, root),
-        folder,
-        remote,
-        earlier,
-        failure,
-    })
-}
-
-fn computers(folder: &Path, own_id: &str) -> Result<Vec<SyncComputer>> {
-    let all = memhtml_store::computers(folder)?
-        .into_iter()
-        .map(|one| SyncComputer {
-            is_this_one: one.id == own_id,
-            last_heard: one.last_heard.map(|at| format!("{at:.0}")),
-            name: one.name,
-            id: one.id,
-        });
-    Ok(all.collect())
-}
-
-/// On a second computer, people also pick our own folder or one inside it.
-pub fn offer(env: &Environment, root: &Path, picked: &Path) -> Result<SyncOffer> {
-    let picked = paths::real(&env.absolute(picked));
-    let ours = picked
-        .ancestors()
-        .find(|folder| folder.ends_with(SYNC_FOLDER));
-    let folder = ours.and_then(Path::parent).unwrap_or(&picked).to_owned();
-    let refuse = |why: &str| {
-        let message = format!("{} cannot carry the memories: {why}.", folder.display());
-        Err(Error::new(ErrorKind::Storage, message)
-            .hint("Choose a folder that your computers share, such as one in Dropbox."))
-    };
-    if !folder.is_dir() {
-        return refuse("there is no such folder");
-    } else if folder.starts_with(paths::real(root)) {
-        return refuse("it is in the memory folder");
+    let arrangement = Arrangement::of(env, root)?;
+    let (mut failure, mut pending) = (None, Pending::default());
+    if arrangement.route.is_some() {
+        failure = Job::Sync.failure(env, root)?;
+        pending = memories::open(env, root)?.sync_pending()?;
     }
-    let others = computers(&folder, &Arrangement::of(env, root)?.id)?
-        .into_iter()
-        .filter(|one| !one.is_this_one);
-    Ok(SyncOffer {
-        others: others.map(|one| one.name).collect(),
-        folder,
-        readable: READABLE.into(),
-    })
+    let stopped = arrangement.stopped().map(|old| old.shown(env));
+    let mut status = SyncStatus {
+        stopped: stopped
+            .filter(|_| Store::exists(root))
+            .as_deref()
+            .map(stopped_note),
+        earlier: arrangement.places_before(env),
+        cloud: cloud_around(env, root),
+        failure,
+        waiting: pending.waiting,
+        left_over: pending.left_over,
+        warnings: pending.warnings,
+        yet_to_purge: pending.yet_to_purge,
+        private_projects: pending.private_projects,
+        remote_holds_purged: pending.remote_holds_purged,
+        ..SyncStatus::default()
+    };
+    match &arrangement.route {
+        Some(Route::Folder(folder)) => {
+            let keys = arrangement.secrets(env)?.keys(folder);
+            (status.folder, status.encrypted) = (Some(folder.clone()), keys.current.is_some());
+            match Shared::list(folder) {
+                Ok(shared) => {
+                    status.needs_code = shared.has_outgrown(&keys);
+                    for computer in shared.computers(&keys) {
+                        status.add(computer, &arrangement.id);
+                    }
+                }
+                Err(error) => status.failure = Some(error.message),
+            }
+        }
+        Some(remote) => status.remote = Some(remote.shown(env)),
+        None => {}
+    }
+    Ok(status)
+}
+
+impl SyncStatus {
+    fn add(&mut self, computer: Computer, own_id: &str) {
+        let (name, is_this_one) = (&computer.name, computer.id == own_id);
+        let said = computer
+            .trouble
+            .map(|why| format!("{name} could not finish its last sync. {why}"));
+        let lacks_code = computer.needs_code.then(|| {
+            format!("{name} has yet to be given the new code, and does not sync until then. Update memhtml there, and enter the code.")
+        });
+        self.warnings
+            .extend(lacks_code.or(said).filter(|_| !is_this_one));
+        self.computers.push(SyncComputer {
+            last_heard: computer.last_heard.map(|at| format!("{at:.0}")),
+            needs_code: computer.needs_code,
+            name: computer.name,
+            id: computer.id,
+            is_this_one,
+        });
+    }
 }

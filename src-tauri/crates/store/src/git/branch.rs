@@ -3,10 +3,13 @@
 use git2::build::CheckoutBuilder;
 use git2::{Commit, ErrorCode, Oid, Repository, RepositoryState};
 
+use super::damage::{damaged, has_lost_its_branch};
 use crate::error::{Error, ErrorKind, Result};
 
 pub fn head_commit(repository: &Repository) -> Result<Option<Commit<'_>>> {
     match repository.head() {
+        // A first commit on top of nothing would hide every memory from the history.
+        Err(_) if has_lost_its_branch(repository) => Err(damaged()),
         Err(error) if error.code() == ErrorCode::UnbornBranch => Ok(None),
         head => Ok(Some(head?.peel_to_commit()?)),
     }
@@ -26,7 +29,7 @@ pub fn branch(repository: &Repository) -> Result<String> {
             ErrorKind::Git,
             "The store's git repository is not on a branch.",
         )
-        .hint("Run `git switch main` in the store.")
+        .terminal_hint("Run `git switch main` in the store.")
     })
 }
 

@@ -2,11 +2,16 @@
 
 mod branch;
 mod create;
+mod damage;
+mod listing;
 mod objects;
 mod observer;
 mod obstruction;
 mod pack;
+mod packfile;
 mod prune;
+mod reach;
+mod repair;
 mod repository;
 mod roots;
 mod snapshot;
@@ -16,17 +21,23 @@ mod writer;
 
 pub use branch::{branch, head_commit};
 pub use create::{create_repository, holds_a_project};
+pub use damage::{MAX_FILES, is_damaged};
 pub use durable::{place_new, sync as sync_files};
-pub use objects::{Entry, Objects, Record};
+pub use listing::Listings;
+pub use objects::{Entry, MAX_LOOSE, Objects, Record};
 pub use observer::after_each_commit;
 pub use obstruction::{Obstruction, Remedy, check, mend};
 pub use pack::{PACK_LOCK, is_due as needs_packing, pack};
+pub use packfile::PackFile;
+pub use reach::{additions, new_objects, refuse_long};
 pub use repository::{file_at, head, open};
 pub use roots::{git_folders, root_ids, staged};
 pub use snapshot::{Snapshot, commit_named};
 pub use staging::uncommitted;
 pub use trees::{changed_paths, edited as edited_tree};
-pub use writer::{FileChange, JOURNAL, PURGE_JOURNAL, WRITE_LOCK, Writer};
+pub use writer::{
+    COMPUTER_FILE, COMPUTER_TRAILER, FileChange, JOURNAL, PURGE_JOURNAL, WRITE_LOCK, Writer,
+};
 
 use memhtml_base::durable;
 

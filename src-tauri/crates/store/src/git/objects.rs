@@ -5,14 +5,20 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use git2::{ErrorCode, ObjectType, Odb, OdbObject, Oid, Repository};
+use sha1::{Digest, Sha1};
 
 use super::durable;
+use super::packfile::PackFile;
 use crate::error::Result;
+
+/// More objects than this are written as one pack.
+pub const MAX_LOOSE: usize = 100;
 
 pub struct Objects<'r> {
     odb: Odb<'r>,
     folder: PathBuf,
     unsynced: RefCell<Vec<PathBuf>>,
+    pack: RefCell<Option<PackFile>>,
 }
 
 /// One entry of a tree: its mode, its name and its id.
@@ -31,10 +37,14 @@ const ID_BYTES: usize = 20;
 
 impl<'r> Objects<'r> {
     pub fn new(repository: &'r Repository) -> Result<Self> {
+        // Like git, trust the checksum of the compressed bytes. Hashing each version of a long
+        // listing on every read would cost more than all the rest.
+        git2::opts::strict_hash_verification(false);
         Ok(Self {
             odb: repository.odb()?,
             folder: repository.commondir().join("objects"),
             unsynced: RefCell::default(),
+            pack: RefCell::default(),
         })
     }
 
@@ -97,7 +107,23 @@ impl<'r> Objects<'r> {
         Ok(ordered)
     }
 
+    /// It may not be readable until `sync`.
     pub fn write(&self, kind: ObjectType, bytes: &[u8]) -> Result<Oid> {
+        self.write_at("", kind, bytes)
+    }
+
+    /// With its path, by which a pack finds the earlier version of a folder.
+    pub fn write_at(&self, path: &str, kind: ObjectType, bytes: &[u8]) -> Result<Oid> {
+        if self.unsynced.borrow().len() >= MAX_LOOSE {
+            let hasher = Sha1::new_with_prefix(format!("{kind} {}\0", bytes.len()));
+            let id = Oid::from_bytes(&hasher.chain_update(bytes).finalize())?;
+            let mut slot = self.pack.borrow_mut();
+            let pack = match &mut *slot {
+                Some(pack) => pack,
+                empty => empty.insert(PackFile::new(&self.folder.join("pack"))?),
+            };
+            return pack.add(id, kind, path, bytes).map(|()| id);
+        }
         let id = self.odb.write(kind, bytes)?;
         let hex = id.to_string();
         let file = self.folder.join(&hex[..2]).join(&hex[2..]);
@@ -107,7 +133,12 @@ impl<'r> Objects<'r> {
 
     /// Gets what was written onto the disk.
     pub fn sync(&self) -> Result<()> {
-        durable::sync(&self.unsynced.take())
+        durable::sync(&self.unsynced.take())?;
+        if let Some(pack) = self.pack.take() {
+            pack.install()?;
+            self.odb.refresh()?;
+        }
+        Ok(())
     }
 }
 
@@ -127,9 +158,13 @@ impl<'a> Entry<'a> {
     }
 
     pub fn name(self) -> String {
-        let label = String::from_utf8_lossy(self.label());
-        let name = label.split_once(' ').map_or("", |(_, name)| name);
-        name.trim_end_matches('\0').into()
+        String::from_utf8_lossy(self.name_bytes()).into()
+    }
+
+    pub fn name_bytes(self) -> &'a [u8] {
+        let label = self.label().strip_suffix(b"\0").unwrap_or_default();
+        let mut parts = label.splitn(2, |byte| *byte == b' ');
+        parts.nth(1).unwrap_or_default()
     }
 
     pub fn id(self) -> Result<Oid> {
@@ -138,6 +173,10 @@ impl<'a> Entry<'a> {
 
     pub fn is_tree(self) -> bool {
         self.0.starts_with(b"40") || self.0.starts_with(b"040")
+    }
+
+    pub fn is_submodule(self) -> bool {
+        self.0.starts_with(b"160")
     }
 
     /// Neither a link nor a submodule.

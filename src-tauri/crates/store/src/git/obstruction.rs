@@ -8,10 +8,13 @@ use std::time::{Duration, Instant};
 use git2::{Index, Repository};
 
 use super::branch::{attach, branch, head_commit};
+use super::damage::{damaged, is_damaged};
+use super::repair::repair;
 use super::repository::open;
 use super::staging;
 use super::writer::{LOCK_MARK, read_journal};
 use crate::error::{At, Error, ErrorKind, Result};
+use crate::folder::GitFolders;
 use crate::paths::TOP_FOLDERS;
 
 /// A git command that is at work lets go well within this.
@@ -27,25 +30,23 @@ pub struct Obstruction {
     pub remedy: Option<Remedy>,
 }
 
-/// None of them loses a commit or a file.
+/// None of them loses a file, or a commit that is whole.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Remedy {
     ReturnToBranch,
     SetAsideLock(PathBuf),
     RemakeGitIndex,
+    RepairHistory,
 }
 
 impl Remedy {
     /// A sentence for the user.
     pub fn describe(&self) -> &'static str {
         match self {
-            Self::ReturnToBranch => {
-                "Put the store back on a branch, keeping every commit and file."
-            }
-            Self::SetAsideLock(_) => "Set aside the lock that a stopped git command left.",
-            Self::RemakeGitIndex => {
-                "Make git's list of files again, keeping the old one beside it."
-            }
+            Self::ReturnToBranch => "Put the memory folder's history back on its main line.",
+            Self::SetAsideLock(_) => "Clear the lock that a stopped program left.",
+            Self::RemakeGitIndex => "Rebuild the memory folder's record of its files.",
+            Self::RepairHistory => "Repair the memory folder's history from the memories' files.",
         }
     }
 }
@@ -61,6 +62,12 @@ impl From<Error> for Obstruction {
 
 /// Tries each step of a commit, and leaves nothing behind.
 pub fn check(root: &Path, journal: &Path) -> Result<(), Obstruction> {
+    if is_damaged(root)? {
+        return Err(Obstruction {
+            error: damaged(),
+            remedy: Some(Remedy::RepairHistory),
+        });
+    }
     let repository = open(root)?;
     let is_interrupted = read_journal(journal)?.is_some();
     check_folders(root, &repository)?;
@@ -70,9 +77,6 @@ pub fn check(root: &Path, journal: &Path) -> Result<(), Obstruction> {
         && error.kind() == ErrorKind::Unfinished
     {
         return Err(error.clone().into());
-    }
-    if let Some(commit) = head_commit(&repository)? {
-        commit.tree().map_err(Error::from)?;
     }
     let index_lock = repository.path().join("index.lock");
     let is_ours = fs::read(&index_lock).is_ok_and(|held| held == LOCK_MARK.as_bytes());
@@ -100,36 +104,28 @@ pub fn check(root: &Path, journal: &Path) -> Result<(), Obstruction> {
 
 /// The caller holds the write lock.
 pub fn mend(root: &Path, remedy: &Remedy) -> Result<()> {
-    let repository = open(root)?;
+    let own = GitFolders::of(root).own;
     match remedy {
-        Remedy::ReturnToBranch => attach(&repository),
-        Remedy::SetAsideLock(lock) => {
-            let aside = aside(&repository, "lock");
-            fs::rename(lock, aside).at(lock)
-        }
+        Remedy::RepairHistory => repair(root),
+        Remedy::ReturnToBranch => attach(&open(root)?),
+        Remedy::SetAsideLock(lock) => fs::rename(lock, aside(&own, "lock")).at(lock),
         Remedy::RemakeGitIndex => {
-            let (real, new) = (
-                repository.path().join("index"),
-                aside(&repository, "new-index"),
-            );
+            let repository = open(root)?;
+            let (real, new) = (own.join("index"), aside(&own, "new-index"));
             let mut index = Index::open(&new)?;
             if let Some(commit) = head_commit(&repository)? {
                 index.read_tree(&commit.tree()?)?;
             }
             index.write()?;
-            fs::rename(&real, aside(&repository, "index")).at(&real)?;
+            fs::rename(&real, aside(&own, "index")).at(&real)?;
             fs::rename(new, &real).at(&real)
         }
     }
 }
 
-/// A free name in git's own folder.
-fn aside(repository: &Repository, what: &str) -> PathBuf {
-    let name = |number: u32| {
-        repository
-            .path()
-            .join(format!("memhtml-kept-{what}-{number}"))
-    };
+/// A free name in one of git's folders.
+pub(super) fn aside(folder: &Path, what: &str) -> PathBuf {
+    let name = |number: u32| folder.join(format!("memhtml-kept-{what}-{number}"));
     let mut number = 1;
     while name(number).exists() {
         number += 1;

@@ -3,12 +3,15 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use git2::{ObjectType, Oid, Repository};
+use git2::{ObjectType, Repository};
 
-use super::objects::{Entry, Objects, id_in};
-use super::{Writer, durable, open, roots};
+use super::damage::loose_id;
+use super::listing::Listings;
+use super::objects::Objects;
+use super::packfile::{Named, PackFile};
+use super::{Writer, open, roots};
 use crate::disk::{self, remove_if_present};
-use crate::error::{At, Result};
+use crate::error::Result;
 
 impl Writer<'_> {
     /// Nothing goes until all that stays is on the disk, so a kill at any point loses nothing.
@@ -36,18 +39,7 @@ fn unwanted(repository: &Repository) -> Result<Vec<PathBuf>> {
     let kept = reachable(repository)?;
     let ends = |file: &Path, ending| file.extension().is_some_and(|found| found == ending);
     if files.iter().any(|file| ends(file, "pack")) {
-        let mut builder = repository.packbuilder()?;
-        builder.set_threads(0);
-        for (id, name) in &kept {
-            builder.insert_object(*id, name.as_deref())?;
-        }
-        builder.write(&packs, 0)?;
-        let name = builder.name()?.unwrap_or_default();
-        let new = ["pack", "idx"].map(|ending| packs.join(format!("pack-{name}.{ending}")));
-        for file in &new {
-            file.metadata().at(file)?;
-        }
-        durable::sync(&new)?;
+        let new = PackFile::of(&packs, &Objects::new(repository)?, &kept)?.install()?;
         files.retain(|file| !new.contains(file));
     } else {
         let kept: HashSet<_> = kept.into_iter().map(|(id, _)| id).collect();
@@ -60,46 +52,32 @@ fn unwanted(repository: &Repository) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-fn loose_id(file: &Path) -> Option<Oid> {
-    let parts = [file.parent()?.file_name()?, file.file_name()?];
-    id_in(&parts.map(|part| part.as_encoded_bytes()).concat())
-}
-
-/// Each object that is here, with its name in a tree, by which a pack finds its like.
-fn reachable(repository: &Repository) -> Result<Vec<(Oid, Option<String>)>> {
+/// Each object that is here, the newest first.
+fn reachable(repository: &Repository) -> Result<Vec<Named>> {
     let objects = Objects::new(repository)?;
-    let mut pending: Vec<_> = roots::root_ids(repository)?
-        .into_iter()
-        .map(|id| (id, None))
-        .collect();
-    pending.extend(
-        roots::staged(repository)?
-            .into_iter()
-            .map(|(path, id)| (id, Some(path))),
-    );
-    let mut seen = HashSet::new();
-    pending.retain(|(id, _)| seen.insert(*id));
-    let mut found = Vec::new();
-    while let Some((id, name)) = pending.pop() {
+    let roots = roots::root_ids(repository)?;
+    let mut pending: Vec<Named> = roots.iter().map(|id| (*id, String::new())).collect();
+    let staged = roots::staged(repository)?.into_iter();
+    pending.extend(staged.map(|(path, id)| (id, path)));
+    for (id, _, record) in objects.history(&roots, |_| false)? {
+        let named = record.ids("object").chain(record.tree()).chain([id]);
+        pending.extend(named.map(|id| (id, String::new())));
+    }
+    let (mut found, mut seen, mut listings) = (Vec::new(), HashSet::new(), Listings::default());
+    while let Some((id, path)) = pending.pop() {
+        if !seen.insert(id) {
+            continue;
+        }
         let Some(kind) = objects.kind(id)? else {
             continue;
         };
+        // What the folder's last version had too has been met already.
         if kind == ObjectType::Tree {
-            for entry in Entry::all(&objects.bytes(Some(id))?) {
-                let id = entry.id()?;
-                if seen.insert(id) {
-                    pending.push((id, Some(entry.name())));
-                }
+            for entry in listings.next(&objects, &path, Some(id))?.come() {
+                pending.push((entry.id()?, format!("{path}/{}", entry.name())));
             }
-        } else if kind != ObjectType::Blob
-            && let Some((_, record)) = objects.record(id)?
-        {
-            let named = ["parent", "object", "tree"]
-                .into_iter()
-                .flat_map(|name| record.ids(name));
-            pending.extend(named.filter(|id| seen.insert(*id)).map(|id| (id, None)));
         }
-        found.push((id, name));
+        found.push((id, path));
     }
     Ok(found)
 }

@@ -8,8 +8,8 @@ use std::process::{Command, Stdio};
 use std::time::UNIX_EPOCH;
 
 use git2::{
-    AttrCheckFlags, AttrValue, FileMode, Index, IndexEntry, IndexTime, Oid, Repository,
-    StatusOptions,
+    AttrCheckFlags, AttrValue, FileMode, Index, IndexEntry, IndexEntryExtendedFlag, IndexEntryFlag,
+    IndexTime, Oid, Repository, StatusOptions,
 };
 
 use super::repository::open;
@@ -99,16 +99,24 @@ pub fn snapshot_in(repository: &Repository, folder: &Path) -> Result<Index> {
 /// The paths at which the work tree, the index and `HEAD` differ.
 pub fn uncommitted(root: &Path) -> Result<Vec<String>> {
     let repository = open(root)?;
-    repository.set_index(&mut snapshot(&repository)?)?;
+    let mut index = snapshot(&repository)?;
+    repository.set_index(&mut index)?;
     let mut options = StatusOptions::new();
     options
         .include_untracked(true)
         .recurse_untracked_dirs(true)
         .no_refresh(true);
     let changed = repository.statuses(Some(&mut options))?;
+    let is_absent = |path: &String| {
+        let entry = index.get_path(Path::new(path), 0);
+        entry.is_some_and(|entry| {
+            entry.flags_extended & IndexEntryExtendedFlag::SKIP_WORKTREE.bits() != 0
+        })
+    };
     Ok(changed
         .iter()
         .map(|file| String::from_utf8_lossy(file.path_bytes()).into())
+        .filter(|path| !is_absent(path))
         .collect())
 }
 
@@ -210,6 +218,24 @@ pub fn entry(path: &str, id: Oid, mode: FileMode, file: &Metadata) -> IndexEntry
         id,
         flags: 0,
         flags_extended: 0,
+        path: path.into(),
+    }
+}
+
+/// A file that git is not to look for in the work tree.
+pub fn absent_entry(path: &str, (id, mode): (Oid, i32)) -> IndexEntry {
+    IndexEntry {
+        ctime: IndexTime::new(0, 0),
+        mtime: IndexTime::new(0, 0),
+        dev: 0,
+        ino: 0,
+        mode: mode as u32,
+        uid: 0,
+        gid: 0,
+        file_size: 0,
+        id,
+        flags: IndexEntryFlag::EXTENDED.bits(),
+        flags_extended: IndexEntryExtendedFlag::SKIP_WORKTREE.bits(),
         path: path.into(),
     }
 }

@@ -21,10 +21,14 @@ use super::{create, durable, staging, trees};
 use crate::disk::{self, remove_if_present};
 use crate::error::{At, ErrorKind};
 use crate::folder::Folder;
+use crate::text::one_line;
 use crate::{Error, Result, paths};
 
 pub const JOURNAL: &str = "journal.json";
 pub const PURGE_JOURNAL: &str = "purge.json";
+/// In git's folder of a store that syncs: the name by which its commits tell where they were made.
+pub const COMPUTER_FILE: &str = "memhtml-computer";
+pub const COMPUTER_TRAILER: &str = "Memhtml-Computer: ";
 const JOURNAL_VERSION: u32 = 1;
 pub const WRITE_LOCK: &str = "write.lock";
 /// Marks an `index.lock` as ours, so that one left by a kill can be told from git's.
@@ -122,9 +126,19 @@ impl<'a> Writer<'a> {
     /// Applies `changes` to the work tree, the git index and the branch, or to none of them.
     /// Nothing else is committed, whatever someone has staged.
     pub fn commit(&self, changes: &[FileChange], message: &str, now: Timestamp) -> Result<String> {
-        let commit = self.journalled(changes, || self.apply(changes, message, now))?;
+        let message = self.naming_the_computer(message)?;
+        let commit = self.journalled(changes, || self.apply(changes, &message, now))?;
         super::observer::tell(&self.folder.root);
         Ok(commit)
+    }
+
+    fn naming_the_computer(&self, message: &str) -> Result<String> {
+        let name = disk::read_if_present(&self.git_file(COMPUTER_FILE))?.unwrap_or_default();
+        let gap = if message.contains("\n\n") { "" } else { "\n" };
+        Ok(match one_line(&String::from_utf8_lossy(&name)) {
+            name if name.is_empty() => message.into(),
+            name => format!("{message}{gap}{COMPUTER_TRAILER}{name}\n"),
+        })
     }
 
     /// Runs `apply`, which makes `changes` and moves the branch, and undoes it if it does not finish.

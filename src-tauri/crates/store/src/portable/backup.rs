@@ -8,13 +8,13 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use super::walk;
+use crate::disk;
 use crate::error::{At, Error, ErrorKind, Result};
 use crate::folder::{GitFolders, PRIVATE};
-use crate::git;
+use crate::git::{self, MAX_FILES};
 
 pub(super) const LABEL: &str = "memhtml-backup.json";
 pub(super) const FORMAT: u64 = 1;
-pub(super) const MAX_FILES: usize = 1_000_000;
 const MAX_MB: u64 = 4000;
 
 /// Of git's files, only the history. Its settings and hooks can name programs to run.
@@ -61,7 +61,7 @@ pub(super) fn check_size(what: &Path, files: usize, bytes: u64) -> Result<()> {
 /// Gives the links and oddly named files that it left out. It replaces no file.
 pub fn write(root: &Path, target: &Path) -> Result<Vec<PathBuf>> {
     let git = GitFolders::of(root);
-    let mut files = vec![(".git/HEAD".to_owned(), git.own.join("HEAD"))];
+    let mut files = Vec::new();
     let (mut left_out, mut bytes) = (Vec::new(), 0);
     for (path, found) in walk(root, |path| path != Path::new(".git") && !is_local(path))? {
         match zip_name(&path).filter(|name| found.is_file() && is_plain(name)) {
@@ -79,7 +79,7 @@ pub fn write(root: &Path, target: &Path) -> Result<Vec<PathBuf>> {
             files.push((format!(".git/{name}"), git.common.join(path)));
         }
     }
-    check_size(root, files.len() + 1, bytes + 4096)?;
+    check_size(root, files.len() + 2, bytes + 4096)?;
 
     let parent = target.parent().unwrap_or(target);
     let staged = tempfile::Builder::new()
@@ -89,6 +89,9 @@ pub fn write(root: &Path, target: &Path) -> Result<Vec<PathBuf>> {
     let mut zip = ZipWriter::new(BufWriter::new(staged.as_file()));
     let label = serde_json::json!({ "format": FORMAT }).to_string();
     add(&mut zip, LABEL, label.as_bytes()).at(target)?;
+    // A restore repairs one that is lost.
+    let head = disk::read_if_present(&git.own.join("HEAD"))?.unwrap_or_default();
+    add(&mut zip, ".git/HEAD", &head[..]).at(target)?;
     for (name, file) in files.iter().filter(|(name, _)| name != LABEL) {
         add(&mut zip, name, File::open(file).at(file)?).at(target)?;
     }

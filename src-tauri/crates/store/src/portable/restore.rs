@@ -4,13 +4,12 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
-use git2::{TreeWalkMode, TreeWalkResult};
 use zip::ZipArchive;
 
-use super::backup::{FORMAT, LABEL, MAX_FILES, check_size, is_history, is_local, is_plain};
+use super::backup::{FORMAT, LABEL, check_size, is_history, is_local, is_plain};
 use super::staged::Staged;
 use crate::error::{At, Error, ErrorKind, Result};
-use crate::git;
+use crate::git::{self, Remedy};
 
 type Archive = ZipArchive<BufReader<File>>;
 
@@ -51,6 +50,9 @@ pub fn unpack(backup: &Path, target: &Path) -> Result<Staged> {
             _ => return Err(unusable(backup, format!("{name} is damaged in it"))),
         }
     }
+    if !head.exists() {
+        return Err(unusable(backup, "its history is damaged"));
+    }
     check_out(&staged.path).map_err(|why| {
         unusable(
             backup,
@@ -90,21 +92,14 @@ fn open(backup: &Path) -> Result<Archive> {
     Ok(archive)
 }
 
-/// Makes git's index, once the last commit is known to be whole and of a sane size.
+/// Makes git's index. A history that was damaged when the backup was made is repaired first.
 fn check_out(root: &Path) -> Result<()> {
+    if git::is_damaged(root)? {
+        git::mend(root, &Remedy::RepairHistory)?;
+    }
     let repository = git::open(root)?;
-    let (tree, odb) = (repository.head()?.peel_to_tree()?, repository.odb()?);
-    let mut entries = 0;
-    tree.walk(TreeWalkMode::PreOrder, |_, entry| {
-        entries += 1;
-        let is_submodule = entry.kind() == Some(git2::ObjectType::Commit);
-        match entries <= MAX_FILES && (is_submodule || odb.exists(entry.id())) {
-            true => TreeWalkResult::Ok,
-            false => TreeWalkResult::Abort,
-        }
-    })?;
     let mut index = repository.index()?;
-    index.read_tree(&tree)?;
+    index.read_tree(&repository.head()?.peel_to_tree()?)?;
     Ok(index.write()?)
 }
 

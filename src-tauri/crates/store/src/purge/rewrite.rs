@@ -13,7 +13,7 @@ use git2::{ObjectType, Oid, Repository};
 use super::filter::{Filter, Verdict};
 use super::tombstone::{self, Mark, Tombstones};
 use crate::error::Result;
-use crate::git::{Entry, Objects, Record};
+use crate::git::{Entry, Listings, Objects, Record};
 
 pub const NEUTRAL_MESSAGE: &str = "memhtml(purge): a memory was deleted for good\n";
 
@@ -32,7 +32,16 @@ pub struct Rewrite<'a> {
 struct Pass<'a> {
     filter: Filter<'a>,
     roots: HashMap<Oid, Outcome>,
-    by_folder: HashMap<String, HashMap<Vec<u8>, Outcome>>,
+    listings: Listings,
+    by_folder: HashMap<String, Judged>,
+}
+
+/// The entries of one folder, by their bytes.
+#[derive(Default)]
+struct Judged {
+    ever: HashMap<Vec<u8>, Outcome>,
+    /// Those of its latest version that do not stay as they are.
+    altered: HashMap<Vec<u8>, Outcome>,
 }
 
 #[derive(Clone, Copy)]
@@ -57,18 +66,30 @@ impl<'a> Rewrite<'a> {
     /// The id that takes the place of a commit, a tag or a tree. No ref is moved, and the new
     /// objects are on the disk.
     pub fn object(&mut self, id: Oid) -> Result<Oid> {
-        if !self.new_ids.contains_key(&id) {
-            for (old, kind, record) in self
-                .objects
-                .history(&[id], |id| self.new_ids.contains_key(&id))?
-            {
-                let new = self.record(old, kind, &record)?;
-                self.new_ids.insert(old, new);
-            }
-        }
+        self.all(&[id])?;
         let new = self.named(id)?;
         self.objects.sync()?;
         Ok(new)
+    }
+
+    /// Rewrites the commits and tags that `roots` lead to, in one pass.
+    pub(crate) fn all(&mut self, roots: &[Oid]) -> Result<()> {
+        let is_known = |id| self.new_ids.contains_key(&id);
+        let history = self.objects.history(roots, is_known)?;
+        // Folders are quickest to read, and smallest to store, from the newest back.
+        for tree in history
+            .iter()
+            .rev()
+            .filter_map(|(_, _, record)| record.tree())
+        {
+            let say = self.with_a_say(Some(tree))?;
+            self.root(&say, tree)?;
+        }
+        for (old, kind, record) in history {
+            let new = self.record(old, kind, &record)?;
+            self.new_ids.insert(old, new);
+        }
+        self.objects.sync()
     }
 
     /// The blob that takes the place of a staged one.
@@ -165,6 +186,7 @@ impl<'a> Rewrite<'a> {
         let pass = self.passes.entry(say.into()).or_insert_with(|| Pass {
             filter,
             roots: HashMap::new(),
+            listings: Listings::default(),
             by_folder: HashMap::new(),
         });
         let outcome = match pass.roots.get(&tree) {
@@ -179,30 +201,34 @@ impl<'a> Rewrite<'a> {
 
 impl Pass<'_> {
     fn tree(&mut self, objects: &Objects, folder: &str, id: Oid) -> Result<Outcome> {
-        let old = objects.bytes(Some(id))?;
-        let mut known = self.by_folder.remove(folder).unwrap_or_default();
-        let (mut new, mut taken) = (Vec::with_capacity(old.len()), 0u64);
-        for entry in Entry::all(&old) {
-            let outcome = match known.get(entry.0) {
+        let difference = self.listings.next(objects, folder, Some(id))?;
+        let mut judged = self.by_folder.remove(folder).unwrap_or_default();
+        for entry in difference.gone() {
+            judged.altered.remove(entry.0);
+        }
+        for entry in difference.come() {
+            let outcome = match judged.ever.get(entry.0) {
                 Some(outcome) => *outcome,
                 None => {
                     let outcome = self.entry(objects, folder, entry)?;
-                    *known.entry(entry.0.into()).or_insert(outcome)
+                    *judged.ever.entry(entry.0.into()).or_insert(outcome)
                 }
             };
-            taken = taken.wrapping_add(outcome.taken);
-            if let Some(id) = outcome.id {
-                new.extend_from_slice(entry.label());
-                new.extend_from_slice(id.as_bytes());
+            if outcome.id != Some(entry.id()?) || outcome.taken != 0 {
+                judged.altered.insert(entry.0.into(), outcome);
             }
         }
-        self.by_folder.insert(folder.into(), known);
-        let id = match new == old {
-            true => Some(id),
-            false => (!new.is_empty())
-                .then(|| objects.write(ObjectType::Tree, &new))
-                .transpose()?,
+        let altered = || judged.altered.iter();
+        let taken = altered().fold(0, |sum, (_, one)| one.taken.wrapping_add(sum));
+        let id = match self.listings.latest(folder) {
+            Some(old) if !judged.altered.is_empty() => {
+                let new = old.with(altered().map(|(entry, one)| (Entry(entry), one.id)));
+                let write = || objects.write_at(folder, ObjectType::Tree, &new);
+                (!new.is_empty()).then(write).transpose()?
+            }
+            _ => Some(id),
         };
+        self.by_folder.insert(folder.into(), judged);
         Ok(Outcome { id, taken })
     }
 

@@ -1,6 +1,6 @@
 //! Every version of every memory, in any commit, the git index or the work tree, and how each came.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use git2::{ObjectType, Oid, Repository};
@@ -10,7 +10,7 @@ use super::version::Version;
 use crate::disk;
 use crate::error::Result;
 use crate::folder::PRIVATE;
-use crate::git::{self, Entry, Objects, Record};
+use crate::git::{self, Entry, Listings, Objects, Record};
 use crate::identity::follow;
 
 /// In bytes. No system holds a file below it, and a made-up tree could nest without end.
@@ -74,11 +74,26 @@ impl<'r> Survey<'r> {
             edits: Vec::new(),
             first_trees: Vec::new(),
         };
-        for (_, _, record) in survey
+        let history = survey
             .objects
-            .history(&git::root_ids(repository)?, |_| false)?
-        {
-            survey.add_commit(record)?;
+            .history(&git::root_ids(repository)?, |_| false)?;
+        // Folders are quickest to read from the newest back, and versions are numbered from the oldest.
+        let (mut listings, mut commits) = (Listings::default(), Vec::new());
+        for (_, _, record) in history.into_iter().rev() {
+            let parents = record
+                .ids("parent")
+                .map(|id| survey.objects.tree_of(Some(id)));
+            let mut before = parents.collect::<Result<Vec<_>>>()?;
+            before.resize(before.len().max(1), None);
+            let against = |old| changed_files(&survey.objects, &mut listings, old, record.tree());
+            let changes = before
+                .into_iter()
+                .map(against)
+                .collect::<Result<Vec<_>>>()?;
+            commits.push((record, changes));
+        }
+        for (record, changes) in commits.into_iter().rev() {
+            survey.add_commit(record, changes)?;
         }
         for (path, id) in git::staged(repository)? {
             if Version::may_be_at(&path) {
@@ -109,7 +124,7 @@ impl<'r> Survey<'r> {
         };
         for name in path.split('/') {
             let tree = self.objects.bytes(Some(id))?;
-            match Entry::all(&tree).find(|entry| entry.name() == name) {
+            match Entry::all(&tree).find(|entry| entry.name_bytes() == name.as_bytes()) {
                 Some(entry) => id = entry.id()?,
                 None => return Ok(None),
             }
@@ -117,18 +132,20 @@ impl<'r> Survey<'r> {
         Ok(self.places.get(&(path.into(), id)).copied())
     }
 
-    fn add_commit(&mut self, record: Record) -> Result<()> {
+    /// `changes` holds what it changed against each parent, or against nothing.
+    fn add_commit(&mut self, record: Record, changes: Vec<Changed>) -> Result<()> {
         let (known, tree) = (self.versions.len(), record.tree());
-        let parents = Vec::from_iter(record.ids("parent"));
-        let step = self.compare(self.objects.tree_of(parents.first().copied())?, tree)?;
-        let mut edits = self.edits_in(&step);
-        for other in parents.iter().skip(1) {
-            let side = self.compare(self.objects.tree_of(Some(*other))?, tree)?;
-            edits.extend(self.edits_in(&side));
+        let is_merge = changes.len() > 1;
+        let (mut first, mut edits) = (None, Vec::new());
+        for changed in changes {
+            let step = self.step(changed)?;
+            edits.extend(self.edits_in(&step));
+            first.get_or_insert(step);
         }
+        let step = first.unwrap_or_default();
         // What a merge takes from one side unchanged was not made of the other side's version.
         let hash = |at: usize| &self.versions[at].traits.hash;
-        if parents.len() > 1 {
+        if is_merge {
             edits.retain(|&(old, new)| new >= known || hash(old) == hash(new));
         }
         self.edits.extend(edits);
@@ -154,11 +171,9 @@ impl<'r> Survey<'r> {
                 self.on_disk.insert(version);
             }
         }
-        let committed: HashSet<_> = self
-            .compare(None, self.objects.tree_of(head)?)?
-            .come
-            .into_iter()
-            .collect();
+        let tree = self.objects.tree_of(head)?;
+        let all = changed_files(&self.objects, &mut Listings::default(), None, tree)?;
+        let committed: HashSet<_> = self.step(all)?.come.into_iter().collect();
         let step = Step {
             record: None,
             gone: committed.difference(&self.on_disk).copied().collect(),
@@ -181,56 +196,48 @@ impl<'r> Survey<'r> {
         Ok(self.versions.len() - 1)
     }
 
-    /// It opens only the folders that differ.
-    fn compare(&mut self, old: Option<Oid>, new: Option<Oid>) -> Result<Step> {
-        let mut changed = [Vec::new(), Vec::new()];
-        let mut pending = vec![(String::new(), [old, new])];
-        while let Some((folder, [old, new])) = pending.pop() {
-            let trees = [self.objects.bytes(old)?, self.objects.bytes(new)?];
-            let mut below: HashMap<String, [Option<Oid>; 2]> = HashMap::new();
-            for (side, entries) in differing(&trees).into_iter().enumerate() {
-                for entry in entries {
-                    let path = format!("{folder}{}", entry.name());
-                    if entry.is_tree() && path.len() < DEEPEST_PATH {
-                        below.entry(path + "/").or_default()[side] = Some(entry.id()?);
-                    } else if entry.is_file() && Version::may_be_at(&path) {
-                        changed[side].push(self.version(path, entry.id()?, None)?);
-                    }
-                }
-            }
-            pending.extend(below);
-        }
-        let [gone, come] = changed;
+    fn step(&mut self, [gone, come]: Changed) -> Result<Step> {
+        let mut versions = |files: Vec<(String, Oid)>| {
+            let all = files.into_iter();
+            all.map(|(path, id)| self.version(path, id, None))
+                .collect::<Result<_>>()
+        };
         Ok(Step {
             record: None,
-            gone,
-            come,
+            gone: versions(gone)?,
+            come: versions(come)?,
         })
     }
 }
 
-/// The entries that only the first tree has, and those that only the second has.
-fn differing(trees: &[Vec<u8>; 2]) -> [Vec<Entry<'_>>; 2] {
-    let [old, new] = trees
-        .each_ref()
-        .map(|tree| Entry::all(tree).collect::<Vec<_>>());
-    // Most commits change one entry of a long list, and this spares hashing the others.
-    let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
-    let (old, new) = (&old[start..], &new[start..]);
-    let end = old
-        .iter()
-        .rev()
-        .zip(new.iter().rev())
-        .take_while(|(a, b)| a == b)
-        .count();
-    let [old, new] = [old, new].map(|all| {
-        all[..all.len() - end]
-            .iter()
-            .copied()
-            .collect::<HashSet<_>>()
-    });
-    [
-        old.difference(&new).copied().collect(),
-        new.difference(&old).copied().collect(),
-    ]
+/// The memory files that only the old tree has, and those that only the new one has.
+type Changed = [Vec<(String, Oid)>; 2];
+
+/// It opens only the folders that differ.
+fn changed_files(
+    objects: &Objects,
+    listings: &mut Listings,
+    old: Option<Oid>,
+    new: Option<Oid>,
+) -> Result<Changed> {
+    let mut changed = Changed::default();
+    let mut pending = vec![(String::new(), [old, new])];
+    while let Some((folder, [old, new])) = pending.pop() {
+        let back = listings.between(objects, &folder, [new, old])?;
+        let mut below: BTreeMap<String, [Option<Oid>; 2]> = BTreeMap::new();
+        let (olds, news) = (
+            back.come().map(|one| (0, one)),
+            back.gone().map(|one| (1, one)),
+        );
+        for (side, entry) in olds.chain(news) {
+            let path = format!("{folder}{}", entry.name());
+            if entry.is_tree() && path.len() < DEEPEST_PATH {
+                below.entry(path + "/").or_default()[side] = Some(entry.id()?);
+            } else if entry.is_file() && Version::may_be_at(&path) {
+                changed[side].push((path, entry.id()?));
+            }
+        }
+        pending.extend(below);
+    }
+    Ok(changed)
 }

@@ -1,127 +1,125 @@
-//! Git's bundle format, version 2, in a file named `<counter>-<SHA-256 of the file>.bundle`.
+//! Git's bundle format, version 2, in a file named `<counter>-<SHA-256 of the file>.bundle.age`.
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
-use git2::{Buf, Oid, PackBuilder, Repository};
+use git2::Oid;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::files::new_objects;
-use crate::error::{At, Error, Result};
+use super::dock::Dock;
+use super::key::Key;
+use super::shared::UNFINISHED;
+use crate::error::{At, Result};
 use crate::{disk, git};
 
 const SIGNATURE: &str = "# v2 git bundle";
-const MAX_BYTES: u64 = 2 << 30;
+pub const MAX_BYTES: u64 = 2 << 30;
 const MAX_HEADER_BYTES: u64 = 4096;
-pub const UNFINISHED: &str = "unfinished.tmp";
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(
+    into = "(String, Option<String>)",
+    try_from = "(String, Option<String>)"
+)]
 pub struct Header {
+    pub tip: Oid,
     /// The commit that it builds on. A full bundle has none.
     pub after: Option<Oid>,
-    pub tip: Oid,
 }
 
-/// The counter and the digest in a bundle's name.
-pub fn parse_name(name: &str) -> Option<(u32, &str)> {
-    let (counter, digest) = name.strip_suffix(".bundle")?.split_once('-')?;
-    Some((counter.parse().ok()?, digest)).filter(|_| digest.len() == 64)
-}
-
-fn hex(hasher: Sha256) -> String {
-    hasher
-        .finalize()
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
-}
-
-/// Whether the file has arrived whole. `git bundle verify` passes one that is cut short.
-pub fn is_whole(file: &Path, digest: &str) -> Result<bool> {
-    let opened = File::open(file).at(file)?;
-    if opened.metadata().at(file)?.len() > MAX_BYTES {
-        return Err(Error::invalid(format!(
-            "{} is larger than {} GB.",
-            file.display(),
-            MAX_BYTES >> 30
-        )));
+impl From<Header> for (String, Option<String>) {
+    fn from(Header { tip, after }: Header) -> Self {
+        (tip.to_string(), after.map(|id| id.to_string()))
     }
-    let (mut reader, mut hasher) = (BufReader::with_capacity(1 << 16, opened), Sha256::new());
-    while let chunk @ [_, ..] = reader.fill_buf().at(file)? {
+}
+
+impl TryFrom<(String, Option<String>)> for Header {
+    type Error = git2::Error;
+
+    fn try_from((tip, after): (String, Option<String>)) -> Result<Self, Self::Error> {
+        Ok(Self {
+            tip: Oid::from_str(&tip)?,
+            after: after.as_deref().map(Oid::from_str).transpose()?,
+        })
+    }
+}
+
+/// By this a file is known to have arrived whole.
+pub fn digest(file: &Path) -> io::Result<String> {
+    let mut reader = BufReader::with_capacity(1 << 16, File::open(file)?);
+    let mut hasher = Sha256::new();
+    while let chunk @ [_, ..] = reader.fill_buf()? {
         hasher.update(chunk);
         let length = chunk.len();
         reader.consume(length);
     }
-    Ok(hex(hasher) == digest)
+    let bytes = hasher.finalize();
+    Ok(bytes.iter().map(|byte| format!("{byte:02x}")).collect())
 }
 
-/// The header, and the pack that follows it.
-pub fn open(file: &Path) -> Result<(Header, BufReader<File>)> {
-    let mut reader = BufReader::new(File::open(file).at(file)?);
-    let lines = reader
-        .by_ref()
-        .take(MAX_HEADER_BYTES)
-        .lines()
-        .map_while(|line| line.ok());
-    let lines: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
-    let id = |line: &str| Oid::from_str(line.get(..40)?).ok();
-    let header = match &lines[..] {
-        [first, second, rest @ ..] if first == SIGNATURE => match second.strip_prefix('-') {
-            Some(after) => {
-                id(after)
-                    .zip(rest.first().and_then(|line| id(line)))
-                    .map(|(after, tip)| Header {
-                        after: Some(after),
-                        tip,
-                    })
-            }
-            None => id(second).map(|tip| Header { after: None, tip }),
+/// The header, and the pack that follows it. `None` unless it is a bundle written with `key`.
+pub fn open(file: &Path, key: Option<&Key>) -> io::Result<Option<(Header, Box<dyn BufRead>)>> {
+    let plain = BufReader::new(File::open(file)?).take(MAX_BYTES);
+    let mut reader: Box<dyn BufRead> = match key {
+        None => Box::new(plain),
+        Some(key) => match key.opening(plain)? {
+            Some(opened) => Box::new(BufReader::new(opened)),
+            None => return Ok(None),
         },
-        _ => None,
     };
-    let unknown = || {
-        Error::invalid(format!(
-            "{} is not a bundle that this version can read.",
-            file.display()
-        ))
-        .hint("Update memhtml on this computer.")
-    };
-    Ok((header.ok_or_else(unknown)?, reader))
+    let lines = (&mut reader).take(MAX_HEADER_BYTES).lines();
+    let lines = lines.map_while(|line| line.ok());
+    let lines: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+    Ok(parse(&lines).map(|header| (header, reader)))
 }
 
-pub fn pack<'r>(repository: &'r Repository, objects: &[(Oid, String)]) -> Result<PackBuilder<'r>> {
-    let mut builder = repository.packbuilder()?;
-    for (id, path) in objects.iter().rev() {
-        builder.insert_object(*id, Some(path))?;
-    }
-    Ok(builder)
+fn parse(lines: &[String]) -> Option<Header> {
+    let id = |line: &str| Oid::from_str(line.get(..40)?).ok();
+    let [first, second, rest @ ..] = lines else {
+        return None;
+    };
+    let (after, tip) = match second.strip_prefix('-') {
+        Some(after) => (Some(id(after)?), id(rest.first()?)?),
+        None => (None, id(second)?),
+    };
+    (first == SIGNATURE).then_some(Header { tip, after })
 }
 
 /// The file gets its name only when it is whole and on the disk.
 pub fn write(
-    repository: &Repository,
-    header: Header,
+    dock: &Dock,
+    Header { tip, after }: Header,
+    key: Option<&Key>,
     folder: &Path,
     counter: u32,
 ) -> Result<PathBuf> {
-    let Header { after, tip } = header;
-    let mut packed = Buf::new();
-    pack(repository, &new_objects(repository, tip, after)?)?.write_buf(&mut packed)?;
+    let pack = dock.pack(tip, after)?;
     let after = after.map(|id| format!("-{id}\n")).unwrap_or_default();
     let header = format!("{SIGNATURE}\n{after}{tip} refs/heads/main\n{tip} HEAD\n\n");
-    let digest = hex(Sha256::new().chain_update(&header).chain_update(&*packed));
-    let (staged, file) = (
-        folder.join(UNFINISHED),
-        folder.join(format!("{counter:06}-{digest}.bundle")),
-    );
+    let staged = folder.join(UNFINISHED);
     fs::create_dir_all(folder).at(folder)?;
     disk::remove_if_present(&staged)?;
-    let fill = |mut new: File| {
-        new.write_all(header.as_bytes())
-            .and_then(|()| new.write_all(&packed))
+    let fill = |mut target: &mut dyn Write| {
+        target.write_all(header.as_bytes())?;
+        pack.copy_to(&mut target)
     };
-    File::create_new(&staged).and_then(fill).at(&staged)?;
+    let written = File::create_new(&staged).and_then(|file| {
+        let mut file = BufWriter::new(file);
+        match key {
+            None => fill(&mut file)?,
+            Some(key) => {
+                let mut sealed = key.sealing(&mut file)?;
+                fill(&mut sealed)?;
+                sealed.finish()?;
+            }
+        }
+        file.flush()
+    });
+    let digest = written.and_then(|()| digest(&staged)).at(&staged)?;
+    let ending = if key.is_some() { ".age" } else { "" };
+    let file = folder.join(format!("{counter:06}-{digest}.bundle{ending}"));
     git::sync_files(std::slice::from_ref(&staged))?;
     disk::rename(&staged, &file)?;
     Ok(file)

@@ -1,19 +1,22 @@
 //! What another computer sends is outside input.
 
-use git2::{FileMode, Oid, Repository, TreeEntry};
+use git2::{FileMode, Odb, Oid, Repository, TreeEntry};
 
-use super::files::{differences, entry_at, new_objects};
+use super::files::{Edits, File, differences, entry_at};
+use super::record::SyncRecord;
 use crate::error::{Error, Result};
 use crate::folder::PRIVATE;
 use crate::format::MAX_BYTES;
+use crate::git::new_objects;
 use crate::paths;
 
+const MAX_NAMED: usize = 5;
 const MAX_OBJECT_BYTES: usize = 100 << 20;
 const MAX_CHANGED_BYTES: usize = 1 << 30;
 /// What a new repository on a git service may begin with.
 const STARTERS: [&str; 5] = ["readme", "licen", "copying", ".gitignore", ".gitattributes"];
 
-/// Refuses a commit whose history is not whole, or whose files must not be checked out.
+/// Refuses a commit whose history is not whole, or that git itself would not check out.
 pub fn check(repository: &Repository, tip: Oid, head: Oid) -> Result<()> {
     let odb = repository.odb()?;
     let too_large = |what: &str, limit: usize| {
@@ -41,40 +44,92 @@ pub fn check(repository: &Repository, tip: Oid, head: Oid) -> Result<()> {
     let ours = repository.find_commit(head)?.tree_id();
     let mut total = 0;
     for (path, file) in differences(repository, Some(ours), tree.id())? {
-        let Some((id, mode)) = file else { continue };
-        let mend = |error: Error| {
-            error.hint("Rename or remove that file on the computer that has it, and commit.")
+        let Some(file) = file else { continue };
+        let folded = folded(&path);
+        let is_gits = |part: &str| {
+            matches!(part, "." | "..")
+                || matches!(part.trim_end_matches(['.', ' ']), ".git" | "git~1")
         };
-        if ![FileMode::Blob, FileMode::BlobExecutable]
-            .map(i32::from)
-            .contains(&mode)
-        {
-            return Err(mend(Error::invalid(format!(
-                "{path:?} is not a plain file."
-            ))));
-        } else if !may_arrive(&path) {
-            return Err(mend(Error::invalid(format!(
-                "{path:?} is not a safe name on every system."
-            ))));
+        if folded == ".memhtml" || folded.split(['/', '\\', ':']).any(is_gits) {
+            return Err(Error::invalid(format!("{path:?} is not a safe name."))
+                .hint("Rename or remove that file on the computer that has it, and commit."));
+        } else if why_withheld(&odb, &path, file)?.is_none() {
+            total += odb.read_header(file.0)?.0;
         }
-        let size = odb.read_header(id)?.0;
-        total += size;
-        if size > MAX_BYTES {
-            return Err(mend(too_large(&format!("{path:?}"), MAX_BYTES)));
-        } else if total > MAX_CHANGED_BYTES {
+        if total > MAX_CHANGED_BYTES {
             return Err(too_large("The sum of the changed files", MAX_CHANGED_BYTES));
         }
     }
     Ok(())
 }
 
+/// Such a file travels in the history, and only the computer that made it has it on disk.
+fn why_withheld(odb: &Odb, path: &str, (id, mode): File) -> Result<Option<String>> {
+    let plain = [FileMode::Blob, FileMode::BlobExecutable].map(i32::from);
+    Ok(if !plain.contains(&mode) {
+        Some("it is not a plain file".into())
+    } else if !may_arrive(path) {
+        Some("its name is not safe on every system".into())
+    } else {
+        let is_large = odb.read_header(id)?.0 > MAX_BYTES;
+        is_large.then(|| format!("it is larger than {} MB", MAX_BYTES >> 20))
+    })
+}
+
+/// The edits to make on disk, and those that only git's index gets.
+pub fn split_withheld(repository: &Repository, edits: Edits) -> Result<(Edits, Edits)> {
+    let (odb, mut on_disk, mut withheld) = (repository.odb()?, Edits::new(), Edits::new());
+    for (path, file) in edits {
+        let why = file.map(|file| why_withheld(&odb, &path, file));
+        let is_withheld = why.transpose()?.flatten().is_some();
+        if may_arrive(&path) {
+            on_disk.insert(path.clone(), file.filter(|_| !is_withheld));
+        }
+        if is_withheld || !may_arrive(&path) {
+            withheld.insert(path, file);
+        }
+    }
+    Ok((on_disk, withheld))
+}
+
+/// Warns of the withheld files in `head`. Every computer finds the same, the one that has them too.
+pub fn note_withheld(repository: &Repository, head: Oid, record: &mut SyncRecord) -> Result<()> {
+    let checked = Oid::from_str(&record.checked).and_then(|id| repository.find_commit(id));
+    let checked = checked.ok().map(|commit| commit.tree_id());
+    if checked.is_none() {
+        record.withheld.clear();
+    }
+    let (odb, tree) = (repository.odb()?, repository.find_commit(head)?.tree_id());
+    for (path, file) in differences(repository, checked, tree)? {
+        let why = file.map(|file| why_withheld(&odb, &path, file));
+        match why.transpose()?.flatten() {
+            Some(why) => record.withheld.insert(path, why),
+            None => record.withheld.remove(&path),
+        };
+    }
+    record.checked = head.to_string();
+    let warnings = &mut record.pending.warnings;
+    warnings.extend(record.withheld.iter().take(MAX_NAMED).map(|(path, why)| {
+        format!("{path:?} stays on the computer that made it, since {why}. All else is synced.")
+    }));
+    if let more @ 1.. = record.withheld.len().saturating_sub(MAX_NAMED) {
+        warnings.push(format!(
+            "More files that stay where they were made: {more}."
+        ));
+    }
+    Ok(())
+}
+
+/// As a system that ignores case, and some invisible characters, reads it.
+fn folded(path: &str) -> String {
+    let macos_ignores = |c| matches!(c, '\u{200c}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{206a}'..='\u{206f}' | '\u{feff}');
+    let visible = path.replace(macos_ignores, "");
+    visible.to_uppercase().to_lowercase()
+}
+
 /// Neither git's files nor this computer's own, under any name by which a system opens them.
 fn may_arrive(path: &str) -> bool {
-    let macos_ignores = |c| matches!(c, '\u{200c}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{206a}'..='\u{206f}' | '\u{feff}');
-    let folded = path
-        .replace(macos_ignores, "")
-        .to_uppercase()
-        .to_lowercase();
+    let folded = folded(path);
     let private = [PRIVATE, ".memhtml/index.db", ".memhtml/state.db", "memhtm~"];
     paths::is_usable(&format!("areas/{folded}/a.html"))
         && folded != ".memhtml"

@@ -1,88 +1,106 @@
-//! The computers that write to a shared folder, each in a folder of its own.
+//! The computers that write to a shared folder, and the card on which each tells of itself.
 
-use std::fs::{self, Metadata};
-use std::io::{self, Read};
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::io;
 
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::bundle;
-use crate::error::{At, Error, Result};
+use super::key::{Key, Keys};
+use super::shared::{CARD, Role, Shared};
+use crate::error::Result;
 use crate::text::{cut, one_line};
 
-pub const SYNC_FOLDER: &str = "memhtml-sync";
-pub const NAME_FILE: &str = "name.txt";
-const MAX_ENTRIES: usize = 10_000;
+const FORMAT: u64 = 1;
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Debug, Clone)]
 pub struct Computer {
     pub id: String,
     pub name: String,
     /// When its newest bundle was written.
     pub last_heard: Option<Timestamp>,
+    /// It has yet to be given the folder's present code.
+    pub needs_code: bool,
+    /// What it says stopped its latest sync.
+    pub trouble: Option<String>,
 }
 
-pub fn entries(folder: &Path) -> Result<Vec<(String, Metadata)>> {
-    let listing = match fs::read_dir(folder) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-        listing => listing.at(folder)?,
-    };
-    let mut found = Vec::new();
-    for (count, entry) in listing.enumerate() {
-        if count == MAX_ENTRIES {
-            return Err(Error::invalid(format!(
-                "{} holds more than {MAX_ENTRIES} files.",
-                folder.display()
-            )));
-        }
-        let entry = entry.at(folder)?;
-        // Its writer may have removed it meanwhile.
-        if let (Ok(name), Ok(about)) = (entry.file_name().into_string(), entry.metadata()) {
-            found.push((name, about));
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(super) struct Card {
+    format: u64,
+    /// A card that is copied to another computer's folder does not count there.
+    id: String,
+    pub name: String,
+    pub trouble: Option<String>,
+    /// Set by the computer that changed the code.
+    pub needs_code: bool,
+}
+
+impl Card {
+    pub fn new(id: &str, name: String) -> Self {
+        Self {
+            format: FORMAT,
+            id: id.into(),
+            name,
+            ..Self::default()
         }
     }
-    found.sort_by(|one, other| one.0.cmp(&other.0));
-    Ok(found)
 }
 
-pub fn ids(root: &Path) -> Result<Vec<String>> {
-    let is_id = |name: &str| name.len() == 16 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let folders = entries(root)?
-        .into_iter()
-        .filter(|(name, about)| about.is_dir() && is_id(name));
-    Ok(folders.map(|(name, _)| name).collect())
-}
+impl Shared {
+    pub fn computers(&self, keys: &Keys) -> Vec<Computer> {
+        let describe = |id: &str| {
+            let bundles = self.files.iter().filter(|file| file.computer == id);
+            let bundles = bundles.filter(|file| matches!(file.role, Role::Bundle { .. }));
+            let times =
+                bundles.filter_map(|file| Timestamp::try_from(file.about.modified().ok()?).ok());
+            let card = self.card(id, keys).unwrap_or_default();
+            Computer {
+                id: id.into(),
+                name: shown_name(id, &card.name),
+                last_heard: times.max(),
+                needs_code: card.needs_code,
+                trouble: card.trouble.map(|text| cut(&one_line(&text), 500)),
+            }
+        };
+        self.ids().into_iter().map(describe).collect()
+    }
 
-pub fn name_of(root: &Path, id: &str) -> String {
-    let file = root.join(id).join(NAME_FILE);
-    let read = || io::read_to_string(fs::File::open(&file).ok()?.take(1024)).ok();
-    // The name may arrive after the bundles.
-    let name = file
-        .symlink_metadata()
-        .is_ok_and(|about| about.is_file())
-        .then(read)
-        .flatten();
-    let name = name
-        .map(|name| cut(&one_line(name.trim_start_matches('\u{feff}')), 60))
-        .filter(|name| !name.is_empty());
-    name.unwrap_or_else(|| format!("Computer {}", &id[..4]))
-}
+    pub(super) fn ids(&self) -> BTreeSet<&str> {
+        self.files.iter().map(|file| &*file.computer).collect()
+    }
 
-/// The computers that have written to `folder`.
-pub fn computers(folder: &Path) -> Result<Vec<Computer>> {
-    let root = folder.join(SYNC_FOLDER);
-    let describe = |id: String| {
-        let files = entries(&root.join(&id))?.into_iter();
-        let bundles = files.filter(|(name, _)| bundle::parse_name(name).is_some());
-        let times =
-            bundles.filter_map(|(_, about)| Timestamp::try_from(about.modified().ok()?).ok());
-        Ok(Computer {
-            name: name_of(&root, &id),
-            last_heard: times.max(),
-            id,
+    pub(super) fn name_of(&self, id: &str, keys: &Keys) -> String {
+        shown_name(id, &self.card(id, keys).unwrap_or_default().name)
+    }
+
+    /// `None` until it has arrived. One under an older key, or in plain text, needs the code.
+    pub(super) fn card(&self, id: &str, keys: &Keys) -> Option<Card> {
+        let sealed = self.find(id, &Role::Card).and_then(|file| file.read());
+        let under = |key: &Key| {
+            let mut card: Card = serde_json::from_slice(&key.open(sealed.as_ref()?)?).ok()?;
+            card.needs_code |= keys.current.as_ref() != Some(key);
+            (card.id == id).then_some(card)
+        };
+        keys.all().find_map(under).or_else(|| {
+            let name = self.find(id, &Role::PlainName)?.read()?;
+            Some(Card {
+                needs_code: keys.current.is_some(),
+                ..Card::new(id, memhtml_base::text::decode(&name).ok()?.trim().into())
+            })
         })
-    };
-    ids(&root)?.into_iter().map(describe).collect()
+    }
+
+    pub(super) fn put_card(&self, card: &Card, key: &Key) -> Result<()> {
+        let text = serde_json::to_vec(card).map_err(io::Error::other);
+        self.put(&card.id, CARD, text.and_then(|text| key.seal(&text)))
+    }
+}
+
+fn shown_name(id: &str, name: &str) -> String {
+    match cut(&one_line(name), 60) {
+        name if name.is_empty() => format!("Computer {}", &id[..4]),
+        name => name,
+    }
 }

@@ -6,15 +6,11 @@ use std::path::{Path, PathBuf};
 
 use git2::{Indexer, Oid, Repository};
 
-use super::files::new_objects;
-
 use crate::error::{At, Result};
 use crate::folder::{Folder, GitFolders};
-use crate::git;
+use crate::git::{self, MAX_LOOSE, Objects, PackFile, new_objects};
 
 pub const DOCK: &str = "incoming";
-/// More objects than this reach the store as one pack.
-const MAX_LOOSE: usize = 100;
 
 pub struct Dock {
     pub repository: Repository,
@@ -91,25 +87,26 @@ impl Dock {
         super::check::check(&self.repository, tip, head)
     }
 
+    /// What `tip` needs beyond `known`.
+    pub fn pack(&self, tip: Oid, known: Option<Oid>) -> Result<PackFile> {
+        let wanted = new_objects(&self.repository, tip, known)?;
+        PackFile::of(self.path(), &Objects::new(&self.repository)?, &wanted)
+    }
+
     /// Gets onto the store's disk what it needs for `tip`. No ref is moved.
     pub fn deliver(&self, tip: Oid, head: Oid, store: &Repository) -> Result<()> {
-        let objects = new_objects(&self.repository, tip, Some(head))?;
+        let wanted = new_objects(&self.repository, tip, Some(head))?;
         let folder = store.commondir().join("objects");
-        let mut files = Vec::new();
-        if objects.len() > MAX_LOOSE {
-            let mut builder = super::bundle::pack(&self.repository, &objects)?;
-            let packs = folder.join("pack");
-            fs::create_dir_all(&packs).at(&packs)?;
-            builder.write(&packs, 0)?;
-            let name = builder.name()?.unwrap_or_default();
-            files.extend(["pack", "idx"].map(|ending| packs.join(format!("pack-{name}.{ending}"))));
-        } else {
-            let (from, to) = (self.repository.odb()?, store.odb()?);
-            for (id, _) in objects {
-                let object = from.read(id)?;
-                let hex = to.write(object.kind(), object.data())?.to_string();
-                files.push(folder.join(&hex[..2]).join(&hex[2..]));
-            }
+        if wanted.len() > MAX_LOOSE {
+            let objects = Objects::new(&self.repository)?;
+            let pack = PackFile::of(&folder.join("pack"), &objects, &wanted)?;
+            return pack.install().map(drop);
+        }
+        let (from, to, mut files) = (self.repository.odb()?, store.odb()?, Vec::new());
+        for (id, _) in wanted {
+            let object = from.read(id)?;
+            let hex = to.write(object.kind(), object.data())?.to_string();
+            files.push(folder.join(&hex[..2]).join(&hex[2..]));
         }
         git::sync_files(&files)
     }

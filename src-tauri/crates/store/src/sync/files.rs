@@ -1,14 +1,13 @@
 //! What differs between trees, at the cost of what differs.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use git2::{ErrorCode, FileMode, ObjectType, Oid, Repository, Sort, Tree, TreeEntry};
+use git2::{ErrorCode, FileMode, ObjectType, Oid, Repository, Tree, TreeEntry};
 
 use crate::error::{Error, Result};
-use crate::git;
+use crate::git::{self, refuse_long};
 
-const MAX_PATH_BYTES: usize = 1024;
 const MAX_CHANGED_ENTRIES: usize = 1_000_000;
 
 /// A blob and its mode.
@@ -18,15 +17,6 @@ pub type Edits = BTreeMap<String, Option<File>>;
 
 fn is_tree(entry: &TreeEntry) -> bool {
     entry.kind() == Some(ObjectType::Tree)
-}
-
-fn refuse_long(path: &str) -> Result<()> {
-    match path.len() > MAX_PATH_BYTES {
-        true => Err(Error::invalid(format!(
-            "A path is longer than {MAX_PATH_BYTES} bytes."
-        ))),
-        false => Ok(()),
-    }
 }
 
 /// The entries of `tree` that `other` does not have as they are.
@@ -109,69 +99,4 @@ pub fn text(repository: &Repository, blob: Oid) -> Result<Option<String>> {
 
 pub fn plain_file(repository: &Repository, text: &str) -> Result<File> {
     Ok((repository.blob(text.as_bytes())?, FileMode::Blob.into()))
-}
-
-/// What `tip` needs beyond `known`, each after all that it names, with its path if it has one.
-pub fn new_objects(
-    repository: &Repository,
-    tip: Oid,
-    known: Option<Oid>,
-) -> Result<Vec<(Oid, String)>> {
-    let mut walk = repository.revwalk()?;
-    walk.set_sorting(Sort::TOPOLOGICAL | Sort::REVERSE)?;
-    walk.push(tip)?;
-    known.iter().try_for_each(|id| walk.hide(*id))?;
-    let mut found = Found {
-        repository,
-        seen: HashSet::new(),
-        objects: Vec::new(),
-    };
-    for id in walk {
-        let commit = repository.find_commit(id?)?;
-        let before: Vec<_> = commit.parents().map(|parent| parent.tree_id()).collect();
-        found.tree("", commit.tree_id(), &before)?;
-        found.objects.push((commit.id(), String::new()));
-    }
-    Ok(found.objects)
-}
-
-struct Found<'r> {
-    repository: &'r Repository,
-    seen: HashSet<Oid>,
-    objects: Vec<(Oid, String)>,
-}
-
-impl Found<'_> {
-    fn tree(&mut self, path: &str, id: Oid, before: &[Oid]) -> Result<()> {
-        refuse_long(path)?;
-        if before.contains(&id) || !self.seen.insert(id) {
-            return Ok(());
-        }
-        let repository = self.repository;
-        let tree = repository.find_tree(id)?;
-        let before = before.iter().map(|id| repository.find_tree(*id));
-        let before = before.collect::<Result<Vec<_>, _>>()?;
-        for entry in beyond(&tree, before.first()) {
-            let (name, id) = (entry.name_bytes(), entry.id());
-            let inner = format!("{path}{}", String::from_utf8_lossy(name));
-            let holds_it = |old: &Tree| {
-                old.get_name_bytes(name)
-                    .is_some_and(|known| known.id() == id)
-            };
-            if is_tree(&entry) {
-                let before: Vec<_> = before
-                    .iter()
-                    .filter_map(|old| subtree(Some(old), name))
-                    .collect();
-                self.tree(&(inner + "/"), id, &before)?;
-            } else if entry.kind() == Some(ObjectType::Blob)
-                && !before.iter().any(holds_it)
-                && self.seen.insert(id)
-            {
-                self.objects.push((id, inner));
-            }
-        }
-        self.objects.push((id, path.into()));
-        Ok(())
-    }
 }

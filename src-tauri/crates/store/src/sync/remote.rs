@@ -15,10 +15,15 @@ use crate::text::{cut, one_line};
 const PATIENCE: Duration = Duration::from_secs(600);
 const MAIN: &str = "refs/heads/main";
 
+#[derive(Clone, Copy, Default)]
 pub struct Remote<'a> {
     pub url: &'a str,
     /// Whether someone is at a terminal to answer git's questions.
     pub may_prompt: bool,
+    /// Whether a history that holds what was purged may be replaced.
+    pub overwrite: bool,
+    /// The workspaces of the private projects that may be sent.
+    pub private_projects: &'a [String],
 }
 
 /// The remote's branch that holds the memories.
@@ -29,7 +34,7 @@ pub struct Branch {
 
 impl Remote<'_> {
     /// Brings `main` into the dock, or the remote's default branch if it has no `main`.
-    pub fn fetch(&self, dock: &Dock) -> Result<Branch> {
+    pub(crate) fn fetch(&self, dock: &Dock) -> Result<Branch> {
         let listed = self.git(
             dock,
             &["ls-remote", "--symref", "--", self.url, "HEAD", MAIN],
@@ -68,7 +73,13 @@ impl Remote<'_> {
     }
 
     /// With `overwrite` it replaces the branch's history, unless the branch has moved since it was fetched.
-    pub fn push(&self, dock: &Dock, branch: &Branch, commit: Oid, overwrite: bool) -> Result<()> {
+    pub(crate) fn push(
+        &self,
+        dock: &Dock,
+        branch: &Branch,
+        commit: Oid,
+        overwrite: bool,
+    ) -> Result<()> {
         let lease = branch
             .tip
             .filter(|_| overwrite)
@@ -88,7 +99,7 @@ impl Remote<'_> {
                 ErrorKind::Git,
                 "Syncing with a remote needs the git program, which is not installed.",
             )
-            .hint("A shared folder needs no git: `memhtml sync --folder DIR`.")
+            .terminal_hint("A shared folder needs no git: `memhtml sync --folder DIR`.")
         };
         if is_apples_installer() {
             return Err(absent());

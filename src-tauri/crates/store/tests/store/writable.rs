@@ -114,3 +114,74 @@ fn background_work_puts_nothing_back_into_a_store_that_is_being_deleted() {
         assert!(!fixture.at(gone).exists(), "{gone} is back");
     }
 }
+
+/// Git's files that the latest write changed, by their path in `.git`.
+fn newest_files(fixture: &Fixture, path: &str) -> Vec<String> {
+    let object = |name: String| {
+        let id = fixture
+            .git()
+            .revparse_single(&name)
+            .unwrap()
+            .id()
+            .to_string();
+        format!("objects/{}/{}", &id[..2], &id[2..])
+    };
+    let objects = ["", "^{tree}", ":areas/inbox", &format!(":{path}")];
+    let objects = objects.map(|name| object(format!("HEAD{name}")));
+    let others = ["refs/heads/main", "HEAD", "index", "logs/refs/heads/main"];
+    objects
+        .into_iter()
+        .chain(others.map(String::from))
+        .collect()
+}
+
+#[test]
+fn whatever_a_power_cut_leaves_of_the_newest_write_is_mended_with_every_file_kept() {
+    type Spoiling = fn(Vec<u8>) -> Option<Vec<u8>>;
+    let spoilings: [Spoiling; 4] = [
+        |_| Some(Vec::new()),
+        |bytes| Some(bytes[..bytes.len() * 3 / 4].into()),
+        |bytes| Some(vec![0; bytes.len()]),
+        |_| None,
+    ];
+    // A bit for each of `newest_files`: each object and ref alone, then several together.
+    for chosen in [1, 2, 4, 8, 16, 32, 0b1111, 0b1101_0001, 0b1111_1111] {
+        for (way, spoil) in spoilings.iter().enumerate() {
+            println!("files {chosen:08b}, way {way}");
+            let fixture = Fixture::new();
+            let first = fixture.save("A", "Heron one.");
+            let (older, second) = (fixture.head(), fixture.save("B", "Heron two."));
+            let texts = || [&first, &second].map(|path| Some(fixture.read(path)));
+            let before = texts();
+            let names = newest_files(&fixture, &second).into_iter().enumerate();
+            for (_, name) in names.filter(|(at, _)| chosen >> at & 1 == 1) {
+                let file = fixture.at(&format!(".git/{name}"));
+                let left = spoil(fs::read(&file).unwrap());
+                fs::remove_file(&file).unwrap();
+                left.into_iter()
+                    .for_each(|bytes| fs::write(&file, bytes).unwrap());
+            }
+            assert_mended(&fixture, Remedy::RepairHistory);
+            assert_eq!(texts(), before);
+            assert_eq!(
+                [&first, &second].map(|path| fixture.committed(path)),
+                before
+            );
+            assert!(
+                fixture
+                    .git()
+                    .graph_descendant_of(fixture.head(), older)
+                    .unwrap()
+            );
+        }
+    }
+}
+
+#[test]
+fn a_write_does_not_start_a_new_history_where_the_branch_is_lost() {
+    let fixture = Fixture::new();
+    let path = fixture.save("A", "Heron one.");
+    fs::remove_file(fixture.at(".git/refs/heads/main")).unwrap();
+    let refusal = fixture.store.archive(&path, "done").unwrap_err();
+    assert!(refusal.to_string().contains("damaged"), "{refusal}");
+}

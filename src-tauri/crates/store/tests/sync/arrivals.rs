@@ -3,7 +3,7 @@
 
 use std::fs;
 
-use memhtml_store::SYNC_FOLDER;
+use memhtml_store::{SYNC_FOLDER, Shared};
 
 use crate::support::{Computer, PORT, disagreeing, files, meet, two};
 
@@ -15,15 +15,9 @@ fn edits_that_are_not_committed_are_never_overwritten() {
     both[0].sync();
     let mine = both[1].read(PORT).replace("is 1.", "is 3.");
     fs::write(both[1].store.root().join(PORT), &mine).unwrap();
-    assert!(
-        both[1].try_sync().problems[0]
-            .to_string()
-            .contains("not committed")
-    );
-    assert_eq!(both[1].read(PORT), mine);
-    both[1].store.commit_hand_edits().unwrap();
     meet(&both);
     assert_eq!(disagreeing(&both[0]).len(), 2);
+    assert_eq!(both[1].saying("is 3.").len(), 1);
     assert_eq!(
         fs::read(both[1].store.root().join("logo.png")).unwrap(),
         [0xff, 0, 0xfe]
@@ -31,26 +25,102 @@ fn edits_that_are_not_committed_are_never_overwritten() {
 }
 
 #[test]
-fn what_must_not_be_checked_out_is_refused_by_name_until_it_is_removed() {
+fn a_file_that_is_no_memory_and_is_not_committed_is_named_and_left() {
+    let (_folder, both) = two();
+    both[0].commit("notes.txt", "theirs");
+    both[0].sync();
+    fs::write(both[1].store.root().join("notes.txt"), "mine").unwrap();
+    let refusal = both[1].try_sync().problems[0].to_string();
+    assert!(refusal.contains("notes.txt"), "{refusal}");
+    assert_eq!(both[1].read("notes.txt"), "mine");
+}
+
+#[test]
+fn what_must_not_be_checked_out_is_named_on_both_and_the_rest_arrives() {
     let large = vec![b'a'; (8 << 20) + 1];
     for (path, bytes) in [
-        (".memhtml/native/planted.json", &b"{}"[..]),
-        ("areas/large.html", &large),
+        (".memhtml/native/planted.json", Some(&b"{}"[..])),
+        ("areas/large.html", Some(&large)),
+        #[cfg(unix)]
+        ("areas/what?.txt", Some(b"odd")),
+        #[cfg(unix)]
+        ("areas/link", None),
     ] {
         let (_folder, both) = two();
-        let objects = || both[1].git(&["count-objects", "-v"]);
-        let before = objects();
-        both[0].commit(path, bytes);
-        both[0].sync();
-        let refusal = both[1].try_sync().problems[0].to_string();
-        assert!(
-            refusal.contains("Computer 1") && refusal.contains(path),
-            "{refusal}"
-        );
-        assert!(objects() == before && !both[1].store.root().join(path).exists());
+        match bytes {
+            Some(bytes) => both[0].commit(path, bytes),
+            None => {
+                #[cfg(unix)]
+                std::os::unix::fs::symlink("/", both[0].store.root().join(path)).unwrap();
+                both[0].git(&["add", path]);
+                both[0].git(&["commit", "-qm", "Link"]);
+            }
+        }
+        both[0].save("Gate", "The gate is blue.", None);
+        both[1].save("Shop", "The shop is open.", None);
+        for at in [0, 1, 0, 1] {
+            assert!(both[at].sync().pending.warnings[0].contains(path), "{path}");
+        }
+        let is_there = |one: &Computer| one.store.root().join(path).symlink_metadata().is_ok();
+        assert!(is_there(&both[0]) && !is_there(&both[1]));
+        assert_eq!(both[1].saying("The gate").len(), 1);
+        both[1].store.commit_hand_edits().unwrap();
+        assert_eq!(both[1].git(&["status", "--porcelain"]), "");
         both[0].git(&["rm", "-q", path]);
         both[0].git(&["commit", "-qm", "Remove"]);
         meet(&both);
+        assert_eq!(both[1].sync().pending.warnings, [""; 0]);
+    }
+}
+
+#[test]
+fn a_restored_computer_waits_for_its_later_files_and_deletes_none() {
+    for state in ["late", "empty", "cut", "placeholder"] {
+        let (_folder, both) = two();
+        let (one, image) = (&both[0], both[0].image());
+        for bird in ["heron", "ibis"] {
+            one.save(bird, &format!("The {bird} came later."), None);
+            one.sync();
+        }
+        one.put_back(&image);
+        let file = one.bundles().into_iter().nth_back(1).unwrap();
+        let whole = fs::read(&file).unwrap();
+        let name = file.file_name().unwrap().display();
+        let stand_in = match state {
+            "placeholder" => file.with_file_name(format!(".{name}.icloud")),
+            "late" => one.shared.join("elsewhere"),
+            _ => file.clone(),
+        };
+        fs::remove_file(&file).unwrap();
+        fs::write(&stand_in, &whole[..if state == "cut" { 2000 } else { 0 }]).unwrap();
+        one.save("Egret", "The egret came after the restore.", None);
+        let waiting = 1 + usize::from(state != "late");
+        assert_eq!(one.sync().pending.waiting, waiting, "{state}");
+        fs::remove_file(stand_in).unwrap();
+        fs::write(&file, whole).unwrap();
+        assert_eq!(one.sync().pending.waiting, 0);
+        meet(&both);
+        assert_eq!(both[1].saying(" came ").len(), 3, "{state}");
+    }
+}
+
+#[test]
+fn a_long_history_travels_and_is_purged_in_packs_that_git_accepts() {
+    let (_folder, both) = two();
+    for at in 0..120 {
+        both[at % 9 / 8].save(
+            &format!("Fact {}", at * 37 % 120),
+            &format!("It is {at}."),
+            None,
+        );
+    }
+    meet(&both);
+    both[0].purge(PORT);
+    meet(&both);
+    for one in &both {
+        assert_eq!(one.active().len(), 120);
+        assert!(!one.objects().contains("The port is"));
+        assert!(one.git(&["count-objects", "-v"]).contains("garbage: 0"));
     }
 }
 
@@ -64,35 +134,6 @@ fn a_store_that_was_lost_gets_its_own_bundles_back() {
     let new = Computer::new(within.path(), 1, "shared");
     new.sync();
     assert_eq!(new.saying("The port is 1."), [PORT]);
-}
-
-#[test]
-fn a_symbolic_link_is_refused() {
-    let (_folder, both) = two();
-    let blob = both[0].git(&["rev-parse", "HEAD:.gitignore"]);
-    both[0].git(&[
-        "update-index",
-        "--add",
-        "--cacheinfo",
-        "120000",
-        blob.trim(),
-        "areas/out",
-    ]);
-    both[0].git(&["commit", "-qm", "Link"]);
-    both[0].sync();
-    assert!(
-        both[1].try_sync().problems[0]
-            .to_string()
-            .contains("not a plain file")
-    );
-    assert!(
-        both[1]
-            .store
-            .root()
-            .join("areas/out")
-            .symlink_metadata()
-            .is_err()
-    );
 }
 
 #[test]
@@ -121,7 +162,6 @@ fn files_that_are_not_ours_are_left_alone() {
     strays
         .iter()
         .for_each(|file| fs::write(file, "mine").unwrap());
-    fs::write(own.join("name.txt"), "\u{feff}Büro\r\n").unwrap();
     both[0].purge(PORT);
     meet(&both);
     assert_eq!(
@@ -131,8 +171,16 @@ fn files_that_are_not_ours_are_left_alone() {
             .count(),
         strays.len()
     );
-    assert_eq!(
-        memhtml_store::computers(&both[0].shared).unwrap()[0].name,
-        "Büro"
-    );
+}
+
+#[test]
+fn a_name_that_was_edited_in_a_plain_folder_is_kept_when_it_is_encrypted() {
+    let within = tempfile::tempdir().unwrap();
+    let one = Computer::new(within.path(), 1, "shared");
+    let label = one.own_folder().join("name.txt");
+    fs::create_dir_all(one.own_folder()).unwrap();
+    fs::write(&label, "\u{feff}Büro\r\n").unwrap();
+    one.sync();
+    let listed = Shared::list(&one.shared).unwrap().computers(&one.keys);
+    assert_eq!((&*listed[0].name, label.exists()), ("Büro", false));
 }

@@ -211,6 +211,12 @@ impl Facts {
         all.find(|fact| text.contains(*fact)).unwrap().clone()
     }
 
+    /// A computer that is put back from an image may give a path that it had used to another memory.
+    pub fn forget_what_was_seen(&mut self, computer: &Computer) {
+        self.seen_at.retain(|(id, _), _| *id != computer.id);
+        self.to_undo.remove(&computer.id);
+    }
+
     /// A path only ever names edits of one memory.
     fn check_paths(&mut self, computer: &Computer) {
         for (path, source) in computer.active() {

@@ -1,12 +1,11 @@
 //! Three stores through random histories. `MEMHTML_SLOW=1` tries more, and `SYNC_SEED` names one.
 #![allow(clippy::unwrap_used)]
 
-use std::fs;
+use memhtml_store::{Carrier, Remote};
 
-use memhtml_store::{Carrier, SYNC_FOLDER};
-
+use crate::cloud::{Cloud, FORGED};
 use crate::facts::{Dice, Facts};
-use crate::support::{Computer, files, git};
+use crate::support::{Computer, git};
 
 const STEPS: usize = 50;
 
@@ -30,73 +29,40 @@ fn each_seed(history: impl Fn(&mut Dice, &std::path::Path, &[Computer]) -> Facts
     assert!(purges > 0, "no history had a purge");
 }
 
-/// Copies `from`'s own files to `to`'s view of the folder. With dice, as a bad cloud would.
-fn carry(from: &Computer, to: &Computer, mut dice: Option<&mut Dice>) {
-    let [source, target] = [from, to].map(|one| one.shared.join(SYNC_FOLDER).join(&from.id));
-    let mut roll = || dice.as_mut().map_or(9, |dice| dice.roll(10));
-    fs::create_dir_all(&target).unwrap();
-    let sent = files(&source);
-    for name in files(&target)
-        .keys()
-        .filter(|name| !sent.contains_key(*name))
-    {
-        if roll() > 3 {
-            fs::remove_file(target.join(name)).unwrap();
-        }
-    }
-    for (name, bytes) in sent {
-        match roll() {
-            0 => {}
-            1 => fs::write(target.join(name), &bytes[..bytes.len() / 2]).unwrap(),
-            // The loss of a file reaches its writer too.
-            2 if roll() < 4 => fs::remove_file(source.join(name)).unwrap(),
-            _ => fs::write(target.join(name), bytes).unwrap(),
-        }
-    }
-}
-
 #[test]
-fn through_bundles_that_are_late_repeated_reordered_cut_or_deleted() {
+fn through_a_bad_cloud_with_forgers_and_restored_computers() {
     each_seed(|dice, within, all| {
-        let mut facts = Facts::default();
-        let others = |to: usize| [&all[(to + 1) % 3], &all[(to + 2) % 3]];
+        let (mut facts, mut cloud) = (Facts::default(), Cloud::new(within, all));
+        let mut images = [None, None, None];
         for step in 0..STEPS {
             let at = dice.roll(3);
             facts.act(dice, &all[at], step);
-            if dice.roll(3) > 0 {
-                others(at)
-                    .into_iter()
-                    .for_each(|from| carry(from, &all[at], Some(dice)));
-                all[at].sync();
+            if dice.roll(3) == 0 {
+                continue;
+            }
+            cloud.carry_badly(at, dice);
+            all[at].sync();
+            match images[at].take() {
+                // All that it has saved is in its bundles now.
+                Some(image) if dice.roll(3) == 0 => {
+                    all[at].put_back(&image);
+                    facts.forget_what_was_seen(&all[at]);
+                    cloud.hold_up_own_files(at, dice);
+                }
+                Some(image) => images[at] = Some(image),
+                None => images[at] = Some(all[at].image()),
             }
         }
         // All sync at once, each on what the others had sent before.
         let is_quiet = |_| {
-            (0..3).for_each(|at| {
-                others(at)
-                    .into_iter()
-                    .for_each(|from| carry(from, &all[at], None))
-            });
+            cloud.carry_everything();
             all.iter().filter(|one| one.sync().sent).count() == 0
         };
         assert!((0..8).any(is_quiet), "new files never stop appearing");
-        git(within, &["init", "-q", "--bare", "bundled"]);
-        let shared = all[0].shared.join(SYNC_FOLDER);
-        for name in files(&shared)
-            .keys()
-            .filter(|name| name.ends_with(".bundle"))
-        {
-            git(
-                &within.join("bundled"),
-                &[
-                    "fetch",
-                    "-q",
-                    shared.join(name).to_str().unwrap(),
-                    "+main:main",
-                ],
-            );
+        assert!(all.iter().all(|one| !one.objects().contains(FORGED)));
+        for one in all {
+            facts.assert_purged_from(&cloud.unpack(one));
         }
-        facts.assert_purged_from(&within.join("bundled"));
         facts
     });
 }
@@ -110,11 +76,11 @@ fn through_a_bare_remote() {
             let url = remote.to_str().unwrap();
             let synced = one
                 .store
-                .sync(Carrier::Remote {
+                .sync(Carrier::Remote(Remote {
                     url,
-                    may_prompt: false,
                     overwrite,
-                })
+                    ..Remote::default()
+                }))
                 .unwrap();
             let is_about_a_purge =
                 |problem: &memhtml_store::Error| problem.to_string().contains("deleted for good");

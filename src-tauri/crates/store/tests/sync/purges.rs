@@ -1,22 +1,19 @@
 //! A memory that was deleted for good stays away.
 #![allow(clippy::unwrap_used)]
 
-use memhtml_store::{Carrier, SYNC_FOLDER};
+use memhtml_store::{Carrier, Remote};
 use tempfile::TempDir;
 
-use crate::support::{Computer, PORT, files, git, meet, two};
+use crate::support::{Computer, PORT, git, meet, two};
 
 #[test]
 fn a_purge_names_the_computer_that_has_yet_to_follow() {
     let (_folder, both) = two();
     both[0].purge(PORT);
-    assert_eq!(both[0].sync().yet_to_purge, ["Computer 2"]);
-    assert_eq!(
-        files(&both[0].shared.join(SYNC_FOLDER).join(&both[0].id)).len(),
-        2
-    );
+    assert_eq!(both[0].sync().pending.yet_to_purge, ["Computer 2"]);
+    assert_eq!(both[0].bundles().len(), 1);
     assert!(both[1].sync().purged);
-    assert_eq!(both[0].sync().yet_to_purge, [""; 0]);
+    assert_eq!(both[0].sync().pending.yet_to_purge, [""; 0]);
     both[1].save("Port", "The port is 1.", None);
     meet(&both);
     assert_eq!(
@@ -56,11 +53,11 @@ fn git_pull_in_an_old_clone_does_not_bring_it_back() {
     let sync = |overwrite| {
         let url = remote.to_str().unwrap();
         one.store
-            .sync(Carrier::Remote {
+            .sync(Carrier::Remote(Remote {
                 url,
-                may_prompt: false,
                 overwrite,
-            })
+                ..Remote::default()
+            }))
             .unwrap()
     };
     one.save("Port", "The port is 1.", None);
@@ -78,7 +75,7 @@ fn git_pull_in_an_old_clone_does_not_bring_it_back() {
     assert!(
         sync(false).problems[0]
             .to_string()
-            .contains("--overwrite-remote")
+            .contains("replace that history")
     );
     assert!(!one.objects().contains("The port is"));
     assert!(sync(true).sent && !sync(false).sent);

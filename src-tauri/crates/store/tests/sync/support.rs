@@ -5,13 +5,17 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 use jiff::Timestamp;
 use memhtml_store::{
     Applies, Carrier, Correction, Destination, Draft, Edit, Findings, Incoming, MemoryType,
     Provenance, PurgeTarget, Store, Synced, Text,
 };
+use memhtml_store::{Key, Keys, Membership};
 use tempfile::TempDir;
+
+static KEY: LazyLock<Key> = LazyLock::new(|| Key::generate().unwrap());
 
 thread_local! {
     static SECOND: Cell<i64> = const { Cell::new(1_790_000_000) };
@@ -72,6 +76,7 @@ pub struct Computer {
     pub store: Store,
     pub id: String,
     pub shared: PathBuf,
+    pub keys: Keys,
 }
 
 impl Computer {
@@ -84,18 +89,50 @@ impl Computer {
             store,
             id: format!("{number:016x}"),
             shared,
+            keys: Keys {
+                current: Some(KEY.clone()),
+                former: Vec::new(),
+            },
         }
     }
 
     pub fn try_sync(&self) -> Synced {
         let name = &|| format!("Computer {}", self.id.trim_start_matches('0'));
         self.store
-            .sync(Carrier::Folder {
+            .sync(Carrier::Folder(Membership {
                 folder: &self.shared,
                 id: &self.id,
                 name,
-            })
+                keys: &self.keys,
+                may_be_empty: true,
+                replaces_older_files: false,
+                removes: None,
+            }))
             .unwrap()
+    }
+
+    pub fn own_folder(&self) -> PathBuf {
+        self.shared.join(memhtml_store::SYNC_FOLDER).join(&self.id)
+    }
+
+    pub fn bundles(&self) -> Vec<PathBuf> {
+        let names = files(&self.own_folder()).into_keys();
+        let names = names.filter(|name| name.contains(".bundle"));
+        names.map(|name| self.own_folder().join(name)).collect()
+    }
+
+    /// Every file of the store, to put back later.
+    pub fn image(&self) -> BTreeMap<String, Vec<u8>> {
+        files(self.store.root())
+    }
+
+    pub fn put_back(&self, image: &BTreeMap<String, Vec<u8>>) {
+        fs::remove_dir_all(self.store.root()).unwrap();
+        for (name, bytes) in image {
+            let file = self.store.root().join(name);
+            fs::create_dir_all(file.parent().unwrap()).unwrap();
+            fs::write(file, bytes).unwrap();
+        }
     }
 
     pub fn sync(&self) -> Synced {

@@ -18,8 +18,9 @@ type Edits = BTreeMap<String, Option<(Oid, i32)>>;
 type Binaries<'e> = Vec<(&'e str, Option<Vec<u8>>)>;
 
 impl Writer<'_> {
-    /// `edits` turn the tree of `from`, which is `HEAD`, into that of `to`.
-    pub fn advance(&self, from: Oid, to: Oid, edits: &Edits) -> Result<()> {
+    /// `edits` and then `withheld` turn the tree of `from`, which is `HEAD`, into that of `to`.
+    /// Only git's index learns of the second.
+    pub fn advance(&self, from: Oid, to: Oid, edits: &Edits, withheld: &Edits) -> Result<()> {
         let (changes, binaries) = self.work_tree_changes(edits)?;
         self.journalled(&changes, || {
             let branch = branch(&self.repository)?;
@@ -64,6 +65,13 @@ impl Writer<'_> {
                     FileMode::Blob
                 };
                 index.add(&staging::entry(path, id, mode, &file.metadata().at(&file)?))?;
+            }
+            for (path, new) in withheld {
+                // This system's git may refuse the name. The commits hold the file all the same.
+                _ = match new {
+                    Some(file) => index.add(&staging::absent_entry(path, *file)),
+                    None => index.remove_path(Path::new(path)),
+                };
             }
             index.write()?;
             durable::sync(&files)?;
@@ -151,5 +159,5 @@ fn edited_here(path: &str) -> Error {
     let message =
         format!("Another computer changed {path}, which has edits here that are not committed.");
     Error::new(ErrorKind::Conflict, message)
-        .hint("Sync now, in the app, keeps both versions of a memory. Or commit the file, or move it away.")
+        .hint("Move that file out of the memory folder, or commit it with git.")
 }

@@ -43,7 +43,11 @@ impl Store {
     }
 
     /// Commits the files that `changes` is about to replace, where no commit has them as they are.
-    pub(super) fn keep_hand_edits(&self, writer: &Writer, changes: &[FileChange]) -> Result<()> {
+    pub(in crate::ops) fn keep_hand_edits(
+        &self,
+        writer: &Writer,
+        changes: &[FileChange],
+    ) -> Result<()> {
         let replaced = Vec::from_iter(changes.iter().filter(|change| change.before.is_some()));
         if replaced.is_empty() {
             return Ok(());

@@ -3,6 +3,10 @@
 //!
 //! A file that is not committed is left alone, since someone may be about to edit it.
 
+use std::collections::HashSet;
+
+use git2::Repository;
+
 use super::pending::Successor;
 use super::route::{Change, Message};
 use crate::error::Result;
@@ -14,6 +18,8 @@ use crate::index::{Index, Label, Skipped};
 use crate::paths;
 use crate::projects::{Caller, set_apart};
 use crate::store::Store;
+
+const MAX_TRACED: usize = 2;
 
 #[derive(Default)]
 pub struct Repaired {
@@ -78,19 +84,33 @@ impl Change<'_> {
     /// The file that was committed first keeps the id.
     fn tell_apart(&mut self, writer: &Writer, id: &str) -> Result<()> {
         let (repository, mut holders) = (git::open(self.store.root())?, Vec::new());
-        for entry in self.index.labelled(Label::Identity, id)? {
+        let entries = self.index.labelled(Label::Identity, id)?;
+        // Following a file back reads the whole history. Of many, only those whose paths are oldest are.
+        let traced = match entries.len() > MAX_TRACED {
+            true => Some(oldest_paths(
+                &repository,
+                entries.iter().map(|one| &*one.path),
+            )?),
+            false => None,
+        };
+        for entry in entries {
             if let Some(file) = self.store.folder.load_if_valid(&entry.path)?
                 && writer.is_committed(&file.path, &file.source)?
             {
-                let mut past = Past::of(&repository, &file.path, &file.memory)?;
                 let mut first = None;
-                while let Some((commit, _)) = past.step()? {
-                    first = Some(commit.id());
+                if traced
+                    .as_ref()
+                    .is_none_or(|paths| paths.contains(&file.path))
+                {
+                    let mut past = Past::of(&repository, &file.path, &file.memory)?;
+                    while let Some((commit, _)) = past.step()? {
+                        first = Some(commit.id());
+                    }
                 }
                 holders.push((first, file));
             }
         }
-        holders.sort_by_key(|(_, file)| (file.path.len(), file.path.clone()));
+        holders.sort_by_key(|(first, file)| (first.is_none(), file.path.len(), file.path.clone()));
         let mut original = 0;
         for at in 1..holders.len() {
             if let Some((later, earlier)) = holders[original].0.zip(holders[at].0)
@@ -137,4 +157,22 @@ impl Change<'_> {
         }
         Ok(())
     }
+}
+
+/// The first of `paths` to have been committed, from one pass over the history.
+fn oldest_paths<'p>(
+    repository: &Repository,
+    paths: impl Iterator<Item = &'p str>,
+) -> Result<Vec<String>> {
+    let Some(head) = git::head_commit(repository)? else {
+        return Ok(Vec::new());
+    };
+    let mut wanted: HashSet<_> = paths.collect();
+    let added = git::additions(repository, head.id(), None)?
+        .into_iter()
+        .rev();
+    let found = added
+        .map(|(_, path)| path)
+        .filter(|path| wanted.remove(path.as_str()));
+    Ok(found.take(MAX_TRACED).collect())
 }

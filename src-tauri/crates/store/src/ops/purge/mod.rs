@@ -226,7 +226,9 @@ impl Store {
         if !tombstones.is_empty() {
             let repository = git::open(self.root())?;
             let mut rewrite = Rewrite::new(&repository, &tombstones)?;
-            for id in git::root_ids(&repository)? {
+            let roots = git::root_ids(&repository)?;
+            rewrite.all(&roots)?;
+            for id in roots {
                 rewrite.object(id)?;
             }
             commit_to_it(writer)?;

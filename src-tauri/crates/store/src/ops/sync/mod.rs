@@ -1,59 +1,45 @@
 //! One sync: take in what other computers have, then give them what is here.
 
-use std::path::Path;
-use std::time::Instant;
+mod folder;
+mod mark;
+mod origin;
+mod remote;
 
 use git2::{Oid, Repository};
-use serde::Serialize;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::git::Writer;
+use crate::git::{FileChange, Writer};
 use crate::purge::{Rewrite, Tombstones};
 use crate::store::Store;
 use crate::sync::{
-    Arrival, Dock, Exchange, Merger, Remote, differences, has_merge_by_git, holds, moved_workspaces,
+    Arrival, Dock, Membership, Merger, Pending, Remote, SyncRecord, differences, has_merge_by_git,
+    holds, moved_workspaces, split_withheld,
 };
 use crate::{git, index, paths, projects, vectors};
 
-pub(crate) const SYNC_LOCK: &str = "sync.lock";
-const QUEUE_LOCK: &str = "sync-queue.lock";
-/// How often to start again when another computer pushes first.
-const MAX_PUSHES: usize = 4;
+pub use origin::Origin;
+
+pub(super) const SYNC_LOCK: &str = "sync.lock";
 
 /// What carries commits between computers.
 #[derive(Clone, Copy)]
 pub enum Carrier<'a> {
-    Folder {
-        folder: &'a Path,
-        /// Sixteen hexadecimal digits that are this computer's alone.
-        id: &'a str,
-        /// Asked once, for what the other computers are to call this one.
-        name: &'a dyn Fn() -> String,
-    },
-    Remote {
-        url: &'a str,
-        may_prompt: bool,
-        /// Leave to replace a history that holds what was purged.
-        overwrite: bool,
-    },
+    Folder(Membership<'a>),
+    Remote(Remote<'a>),
 }
 
-#[derive(Debug, Clone, Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
+#[derive(Debug, Clone, Default)]
 pub struct Synced {
     /// How many memory files came, changed or went.
     pub received: usize,
     pub sent: bool,
-    /// Bundles that are not whole yet, or that follow one which has not arrived.
-    pub waiting: usize,
     /// Whether another computer's purge was carried out here.
     pub purged: bool,
-    /// The computers whose bundles still hold something that was purged.
-    pub yet_to_purge: Vec<String>,
+    pub pending: Pending,
     /// What was refused or must wait. The rest was done.
-    #[serde(skip)]
     pub problems: Vec<Error>,
+    /// That is tried once, so that a file which someone keeps saving cannot hold a sync for ever.
+    has_committed_edits: bool,
 }
 
 /// Each tip that is now in `HEAD`'s history, with the id that it has there.
@@ -64,122 +50,29 @@ enum Taken {
     Merged(Tips),
     /// These purges come first. They rewrite the history that the dock leans on.
     Purges(Tombstones),
+    /// A memory that arrived was edited here by hand. That is now committed, and can be merged.
+    HandEdits,
 }
 
 impl Store {
     /// Waits for a sync that is under way.
     pub fn sync(&self, carrier: Carrier) -> Result<Synced> {
         let _turn = self.folder.lock(SYNC_LOCK, None)?;
-        self.sync_now(carrier)
-    }
-
-    /// `None` if another sync is waiting for its turn, since that one will do the same work.
-    pub fn sync_unless_queued(&self, carrier: Carrier) -> Result<Option<Synced>> {
-        let Some(place) = self.folder.lock(QUEUE_LOCK, Some(Instant::now()))? else {
-            return Ok(None);
-        };
-        let _turn = self.folder.lock(SYNC_LOCK, None)?;
-        drop(place);
-        self.sync_now(carrier).map(Some)
-    }
-
-    fn sync_now(&self, carrier: Carrier) -> Result<Synced> {
         self.tidy()?;
         let mut report = Synced::default();
         match carrier {
-            Carrier::Folder { folder, id, name } => {
-                self.through_folder(Exchange::open(&self.folder, folder, id)?, name, &mut report)?
-            }
-            Carrier::Remote {
-                url,
-                may_prompt,
-                overwrite,
-            } => self.through_remote(&Remote { url, may_prompt }, overwrite, &mut report)?,
+            Carrier::Folder(member) => self.through_folder(member, &mut report)?,
+            Carrier::Remote(remote) => self.through_remote(remote, &mut report)?,
         }
         Ok(report)
     }
 
-    fn through_folder(
-        &self,
-        mut exchange: Exchange,
-        name: &dyn Fn() -> String,
-        report: &mut Synced,
-    ) -> Result<()> {
-        if git::head(self.root()).is_some_and(|head| exchange.is_settled(&head)) {
-            report.yet_to_purge = exchange.behind_a_purge();
-            return Ok(());
-        }
-        let (arrivals, merged) = loop {
-            let dock = Dock::new(&self.folder)?;
-            report.problems.clear();
-            let (arrivals, waiting) = exchange.collect(&dock, &mut report.problems)?;
-            report.waiting = waiting;
-            if let Some(merged) = self
-                .take_or_purge(dock, &arrivals, report)?
-                .map(|(_, merged)| merged)
-            {
-                break (arrivals, merged);
-            }
-        };
-        merged
-            .iter()
-            .filter(|(tip, here)| tip != here)
-            .for_each(|(tip, _)| exchange.absorb(*tip));
-        let repository = git::open(self.root())?;
-        let (head, others) = (
-            syncing_head(&repository)?,
-            merged.iter().map(|(_, here)| *here),
-        );
-        report.sent = exchange.send(&repository, head, &others.collect::<Vec<_>>(), name)?;
-        report.yet_to_purge = exchange.behind_a_purge();
-        let is_settled =
-            report.waiting == 0 && report.problems.is_empty() && merged.len() == arrivals.len();
-        exchange.close(is_settled.then_some(head))
+    /// What the latest sync left undone.
+    pub fn sync_pending(&self) -> Result<Pending> {
+        Ok(SyncRecord::load(&self.folder)?.pending)
     }
 
-    fn through_remote(&self, remote: &Remote, overwrite: bool, report: &mut Synced) -> Result<()> {
-        let mut refused: Vec<(Option<Oid>, Error)> = Vec::new();
-        loop {
-            let dock = Dock::new(&self.folder)?;
-            let branch = remote.fetch(&dock)?;
-            // Only a push that lost a race is worth another try.
-            if let Some((_, error)) = refused
-                .last()
-                .filter(|last| last.0 == branch.tip || refused.len() == MAX_PUSHES)
-            {
-                return Err(error.clone());
-            }
-            let arrivals = Vec::from_iter(branch.tip.map(|tip| Arrival {
-                from: "the remote".into(),
-                tip,
-            }));
-            let Some((dock, merged)) = self.take_or_purge(dock, &arrivals, report)? else {
-                continue;
-            };
-            let head = syncing_head(&git::open(self.root())?)?;
-            let holds_purged = merged.iter().any(|(tip, here)| tip != here);
-            if holds_purged && !overwrite {
-                // Home shows the message without its hints.
-                let message = "The remote's history still holds a memory that was deleted for good, so nothing \
-                    is sent there until you run `memhtml sync --overwrite-remote`.";
-                report.problems.push(Error::new(ErrorKind::Conflict, message)
-                    .hint("That replaces the remote's history. Nobody's other memories are lost.")
-                    .hint("The service, its backups and other clones may still keep a copy: ask its owner to remove them."));
-            }
-            if !report.problems.is_empty() || branch.tip == Some(head) {
-                return Ok(());
-            }
-            match remote.push(&dock, &branch, head, holds_purged) {
-                Ok(()) => {
-                    report.sent = true;
-                    return Ok(());
-                }
-                Err(error) => refused.push((branch.tip, error)),
-            }
-        }
-    }
-
-    /// `None` if purges arrived. They are carried out, and the caller starts again with a new dock.
+    /// `None` if the store had to change first. The caller then starts again with a new dock.
     fn take_or_purge(
         &self,
         dock: Dock,
@@ -188,6 +81,7 @@ impl Store {
     ) -> Result<Option<(Dock, Tips)>> {
         match self.take(&dock, arrivals, report)? {
             Taken::Merged(merged) => Ok(Some((dock, merged))),
+            Taken::HandEdits => Ok(None),
             Taken::Purges(tombstones) => {
                 drop(dock);
                 self.adopt_tombstones(&tombstones)?;
@@ -242,10 +136,16 @@ impl Store {
         let tips = cleaned.iter().map(|(_, here)| *here).chain([head]);
         let target = Merger::new(repository).join(&Vec::from_iter(tips))?;
         if let Some(target) = target.filter(|target| *target != head) {
+            if !report.has_committed_edits
+                && self.commit_edits_in_the_way(&writer, repository, [head, target])?
+            {
+                report.has_committed_edits = true;
+                return Ok(Taken::HandEdits);
+            }
             dock.deliver(target, head, &store)?;
             match self.advance(writer, repository, [head, target]) {
                 // What is here is still sent.
-                Err(error) if error.kind() == ErrorKind::Conflict => {
+                Err(error) if matches!(error.kind(), ErrorKind::Conflict | ErrorKind::Storage) => {
                     report.problems.push(error);
                     return Ok(Taken::Merged(merged));
                 }
@@ -254,6 +154,32 @@ impl Store {
         }
         merged.extend(cleaned);
         Ok(Taken::Merged(merged))
+    }
+
+    /// Commits the hand edits of memories that `target` changes, and says whether there were any.
+    fn commit_edits_in_the_way(
+        &self,
+        writer: &Writer,
+        repository: &Repository,
+        [head, target]: [Oid; 2],
+    ) -> Result<bool> {
+        let tree = |id| repository.find_commit(id).map(|commit| commit.tree_id());
+        let mut replaced = Vec::new();
+        for path in differences(repository, Some(tree(head)?), tree(target)?)?.into_keys() {
+            // A file that cannot be read is named when it is about to be replaced.
+            if paths::is_usable(&path)
+                && let Ok(file) = self.folder.load(&path)
+                && self.folder.spelled(&path)? == path
+            {
+                replaced.push(FileChange {
+                    path,
+                    before: Some(file.source),
+                    after: None,
+                });
+            }
+        }
+        self.keep_hand_edits(writer, &replaced)?;
+        Ok(git::head(self.root()) != Some(head.to_string()))
     }
 
     /// Checks out `target` in place of `head`, and says how many memory files differ.
@@ -265,9 +191,10 @@ impl Store {
     ) -> Result<usize> {
         let tree = |id| repository.find_commit(id).map(|commit| commit.tree_id());
         let (from, to) = (tree(head)?, tree(target)?);
-        let edits = differences(repository, Some(from), to)?;
+        let (edits, withheld) =
+            split_withheld(repository, differences(repository, Some(from), to)?)?;
         projects::follow_moves(&self.folder, &moved_workspaces(repository, from, to)?)?;
-        writer.advance(head, target, &edits)?;
+        writer.advance(head, target, &edits, &withheld)?;
         // The commit stands. The next reader meets the same fault and reports it.
         _ = index::follow_commit(&self.folder);
         drop(writer);
@@ -308,9 +235,11 @@ fn syncing_head(repository: &Repository) -> Result<Oid> {
                 "The store is on the branch {}, and only {main} is synced.",
                 branch.trim_start_matches("refs/heads/")
             );
-            Err(Error::new(ErrorKind::Unfinished, message).hint(format!(
-                "Merge that branch or run `git switch {main}` in the store."
-            )))
+            Err(
+                Error::new(ErrorKind::Unfinished, message).terminal_hint(format!(
+                    "Merge that branch or run `git switch {main}` in the store."
+                )),
+            )
         }
     }
 }

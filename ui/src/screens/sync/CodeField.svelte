@@ -1,0 +1,28 @@
+<script lang="ts">
+  let { code = $bindable() }: { code: string } = $props();
+</script>
+
+<label class="stack">
+  <span>Code</span>
+  <input
+    type="text"
+    bind:value={code}
+    placeholder="XXXX-XXXX-XXXX-XXXX-XXXX"
+    autocomplete="off"
+    spellcheck="false"
+    maxlength="100"
+  />
+</label>
+<p class="caption">
+  On a computer that syncs there, open Settings and choose Show the code, under Other computers.
+</p>
+
+<style>
+  label {
+    gap: 4px;
+  }
+  input {
+    font-family: var(--mono);
+    text-transform: uppercase;
+  }
+</style>
