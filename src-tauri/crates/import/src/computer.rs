@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use memhtml_base::{Environment, Os, paths};
 use memhtml_edit::{Document, Syntax};
-use memhtml_install::{Environment, Os, paths};
 use serde_json::Value;
 use url::Url;
 

@@ -16,7 +16,7 @@ mod sources;
 
 use std::path::PathBuf;
 
-use memhtml_install::Environment;
+use memhtml_base::Environment;
 
 use crate::computer::Computer;
 pub use crate::fact::{Fact, Kind, Loader, Place};

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use memhtml_install::Environment;
+use memhtml_base::Environment;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::pattern::pattern;

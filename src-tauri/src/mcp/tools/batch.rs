@@ -142,20 +142,9 @@ impl Run for WriteBatch {
 }
 
 fn failure(op: &OpResult) -> Option<Error> {
-    let (code, why) = (op.code?, op.error.as_ref()?);
-    let kinds = [
-        ErrorKind::Invalid,
-        ErrorKind::Conflict,
-        ErrorKind::NotFound,
-        ErrorKind::Storage,
-        ErrorKind::Git,
-    ];
-    let code = kinds.iter().find(|known| known.code() == code);
+    let (kind, why) = (op.code?, op.error.as_ref()?);
     let message = format!("ops[{}]: {why} Nothing was written.", op.index);
-    Some(Error::new(
-        code.copied().unwrap_or(ErrorKind::Unknown),
-        message,
-    ))
+    Some(Error::new(kind, message))
 }
 
 impl From<OpResult> for Op {
@@ -166,7 +155,7 @@ impl From<OpResult> for Op {
             path: op.path,
             deduped: op.deduped,
             existing_path: op.existing_path,
-            code: op.code,
+            code: op.code.map(ErrorKind::code),
             error: op.error,
             skipped: op.skipped,
             conflict: op.conflict.map(|other| Conflict {

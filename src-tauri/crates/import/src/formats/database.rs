@@ -50,7 +50,7 @@ fn read_rows(reader: &mut Reader, file: &Path) -> rusqlite::Result<()> {
 /// Even read-only, SQLite would make a log and its index beside the file, and write to that index.
 /// With no log there, all the rows are in the file itself.
 pub(crate) fn open(file: &Path) -> rusqlite::Result<Connection> {
-    let file = memhtml_install::paths::real(file);
+    let file = memhtml_base::paths::real(file);
     let has = |suffix: &str| {
         let mut name = file.as_os_str().to_owned();
         name.push(suffix);

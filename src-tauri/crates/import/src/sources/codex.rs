@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use memhtml_install::Environment;
+use memhtml_base::Environment;
 
 use crate::computer::Computer;
 use crate::markdown::{Item, Layout, Page};

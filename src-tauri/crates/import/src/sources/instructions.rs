@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use memhtml_install::paths;
+use memhtml_base::paths;
 
 use crate::computer::Computer;
 use crate::pattern::pattern;

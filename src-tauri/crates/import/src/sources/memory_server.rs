@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use memhtml_install::{Os, paths};
+use memhtml_base::{Os, paths};
 use serde_json::Value;
 
 use crate::Place;

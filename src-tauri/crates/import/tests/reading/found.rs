@@ -1,8 +1,8 @@
 use std::fs;
 use std::path::Path;
 
+use memhtml_base::Os;
 use memhtml_import::Place;
-use memhtml_install::Os;
 use serde_json::json;
 
 use crate::{Home, date, fixture};

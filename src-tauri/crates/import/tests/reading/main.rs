@@ -9,8 +9,8 @@ mod sense;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use memhtml_base::{Environment, Os, paths};
 use memhtml_import::{Fact, Found, Place, Source};
-use memhtml_install::{Environment, Os, paths};
 
 struct Home {
     env: Environment,

@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::request::Mode;
 
+/// Of the times that have one reason and one project.
+const MAX_ALIKE: usize = 50;
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Privacy {
@@ -98,6 +101,32 @@ impl Privacy {
             from,
             until: Some(now),
         });
+        self.join_nearest_if_many();
+    }
+
+    /// Every hook reads this list, so it must not grow for ever. Joining two times also keeps the
+    /// chats between them out of history, which errs towards privacy.
+    fn join_nearest_if_many(&mut self) {
+        let Some(latest) = self.unsaved.last() else {
+            return;
+        };
+        let is_alike = |&at: &usize| {
+            let time = &self.unsaved[at];
+            time.because == latest.because && time.project == latest.project
+        };
+        let alike: Vec<usize> = (0..self.unsaved.len()).filter(is_alike).collect();
+        let gap = |pair: &[usize]| {
+            let (earlier, later) = (&self.unsaved[pair[0]], &self.unsaved[pair[1]]);
+            Some((later.from?.duration_since(earlier.until?), pair[0], pair[1]))
+        };
+        if alike.len() > MAX_ALIKE
+            && let Some((_, earlier, later)) = alike.windows(2).filter_map(gap).min()
+        {
+            let later = self.unsaved.remove(later);
+            let joined = &mut self.unsaved[earlier];
+            joined.from = joined.from.min(later.from);
+            joined.until = joined.until.max(later.until);
+        }
     }
 }
 
@@ -110,5 +139,30 @@ impl Unsaved {
                 .is_none_or(|from| from.as_second() <= at.as_second())
                 && self.until.is_none_or(|until| at <= until)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn many_pauses_take_bounded_room_and_each_stays_covered() {
+        let at = |second: i64| Timestamp::from_second(second).unwrap();
+        // A long gap follows each tenth pause.
+        let start = |pause: i64| pause * 100 + pause / 10 * 10_000;
+        let mut privacy = Privacy::default();
+        for pause in 0..300 {
+            privacy.begin_unsaved(UnsavedBecause::Paused, None, at(start(pause)));
+            privacy.end_unsaved(UnsavedBecause::Paused, None, at(start(pause) + 10));
+        }
+        assert_eq!(privacy.unsaved.len(), MAX_ALIKE);
+        let covers = |second| privacy.unsaved.iter().any(|it| it.covers(Some(at(second))));
+        assert!((0..300).all(|pause| covers(start(pause) + 5)));
+        assert!(
+            (0..300)
+                .step_by(10)
+                .all(|pause| !covers(start(pause) - 500))
+        );
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use memhtml_base::text::without_mark;
 use scraper::ElementRef;
 use serde::Serialize;
 
@@ -96,14 +97,13 @@ impl Memory {
             return Err(format!("it is larger than {} MB", MAX_BYTES >> 20));
         }
         // Text that says this is written with `&lt;`.
-        if source
-            .trim_start_matches('\u{feff}')
+        if without_mark(source)
             .lines()
             .any(|line| line.starts_with("<<<<<<<"))
         {
             return Err("it holds the conflict markers of an unfinished merge".into());
         }
-        let page = parse_page(source.trim_start_matches('\u{feff}'))?;
+        let page = parse_page(without_mark(source))?;
         let head = only(page.root_element(), "head")?;
         let title = one_line(&only(head, "title")?.text().collect::<String>());
         if title.is_empty() {

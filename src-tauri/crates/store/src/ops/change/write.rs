@@ -11,7 +11,7 @@ use crate::credentials::Credentials;
 use crate::format::{HeadEdit, Memory};
 use crate::projects::workspace_for;
 use crate::text::given;
-use crate::{Draft, Error, Provenance, Result, Store, paths};
+use crate::{Draft, Error, ErrorKind, Provenance, Result, Store, paths};
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -58,7 +58,7 @@ pub struct OpResult {
     pub path: Option<String>,
     pub deduped: bool,
     pub existing_path: Option<String>,
-    pub code: Option<&'static str>,
+    pub code: Option<ErrorKind>,
     pub error: Option<String>,
     pub skipped: bool,
     pub conflict: Option<Conflict>,
@@ -276,7 +276,7 @@ impl OpResult {
     }
 
     fn fail(&mut self, error: &Error) {
-        (self.ok, self.code, self.error) = (false, Some(error.code()), Some(error.to_string()));
+        (self.ok, self.code, self.error) = (false, Some(error.kind()), Some(error.to_string()));
     }
 }
 
