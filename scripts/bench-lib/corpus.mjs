@@ -7,7 +7,7 @@ const VOCABULARY = 60_000;
 const TYPES = ["semantic", "procedural", "error_pattern", "agent_insight", "verdict", "episodic"];
 const GRAMMAR = "the the the a a to of in is and for on with when not it that be".split(" ");
 
-/** @typedef {{ path: string, title: string, claim: string, body: string, type: string }} Memory */
+/** @typedef {{ path: string, title: string, claim: string, body: string, type: string, cues?: string[] }} Memory */
 
 /**
  * @param {number} seed
@@ -98,6 +98,7 @@ export function commitAll(store, added) {
     const metas = Object.entries({ type: memory.type, status: "active", created: at, updated: at });
     const head = metas
       .map(([name, value]) => `<meta name="memhtml-${name}" content="${value}">\n`)
+      .concat((memory.cues ?? []).map((cue) => `<meta name="memory-cue" content="${cue}">\n`))
       .join("");
     const page = `<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n<title>${memory.title}</title>\n${head}</head>\n<body>\n<article>\n<p><mark>${memory.claim}</mark> ${memory.body}</p>\n</article>\n</body>\n</html>\n`;
     return `M 644 inline ${memory.path}\n${data(page)}`;

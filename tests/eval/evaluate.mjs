@@ -1,10 +1,11 @@
 // Measures automatic recall through the real hook, beside plain BM25 and, with --node, the Node tool.
 //
-//   node tests/eval/evaluate.mjs [--part held-out|sealed|tuning | --locomo DIR] [--model]
-//                                [--filler N | --notes N | --only N] [--node] [--misses]
+//   node tests/eval/evaluate.mjs [--part held-out|sealed|tuning | --locomo DIR] [--set NAME]
+//                                [--model english|multilingual] [--cues all|half]
+//                                [--neighbours | --filler N | --only N] [--node] [--misses]
 //                                [--absent | --elsewhere]
 //
-// --filler adds memories of random words, --notes adds English ones, and --only keeps the first N.
+// --neighbours adds 950 realistic memories, --filler adds random words, and --only keeps the first N.
 // --absent keeps every second memory, and takes the prompts for the others as the unrelated ones.
 // --elsewhere takes particular tasks on other topics as the unrelated ones.
 import { execFileSync } from "node:child_process";
@@ -12,13 +13,14 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 
 import { memories as fillerMemories } from "../../scripts/bench-lib/corpus.mjs";
-import { notes as englishNotes } from "../../scripts/bench-lib/notes.mjs";
 import { offline, tool } from "../support/tools.mjs";
-import { elsewhere, halved, homeWith, locomo, setsIn, slice } from "./sets.mjs";
+import { neighbours as realistic } from "./neighbours.mjs";
+import { elsewhere, halved, locomo, setsIn, slice } from "./sets.mjs";
+import { homeWith, useModel } from "./stores.mjs";
 
 /** @typedef {(prompt: string) => string[]} Recaller the paths that a prompt is given */
-/** @typedef {{ filler?: number, notes?: number, model?: boolean, node?: boolean }} Options */
-/** @typedef {{ questions: number, found: number, given: number, unrelated: number, silent: number, misses: string[] }} Score */
+/** @typedef {{ filler?: number, neighbours?: boolean, model?: import("./stores.mjs").Model, cues?: import("./stores.mjs").Cued, node?: boolean }} Options */
+/** @typedef {{ questions: number, found: number, wrong: number, unrelated: number, silent: number, misses: string[] }} Score */
 
 /**
  * SQLite's own BM25 with the Porter stemmer, any word matching, and no floor.
@@ -42,10 +44,11 @@ function plainBm25(memories, prompts) {
  * @param {Options} options
  * @returns {Record<string, Score>} by who recalls
  */
-export function evaluate(set, { filler = 0, notes = 0, model = false, node = false } = {}) {
+export function evaluate(set, { filler = 0, neighbours, model, cues, node } = {}) {
   const { memories, questions, unrelated } = set;
-  const padding = [...fillerMemories(filler), ...englishNotes(notes)];
-  const home = homeWith(memories, { padding, model });
+  const padding = [...fillerMemories(filler), ...(neighbours ? realistic(set.name) : [])];
+  const home = homeWith(memories, { padding, cued: cues });
+  if (model) useModel(home, model);
 
   const hook = ["hook", "user-prompt-submit", "--host", "claude", "--repo", home.store];
   const paths = (/** @type {string} */ text) =>
@@ -78,7 +81,8 @@ export function evaluate(set, { filler = 0, notes = 0, model = false, node = fal
     return {
       questions: questions.length,
       found: questions.length - missed.length,
-      given: given.flat().length,
+      wrong: questions.flatMap(({ paths }, at) => given[at].filter((it) => !paths.includes(it)))
+        .length,
       unrelated: unrelated.length,
       silent: unrelated.length - noisy.length,
       misses: [
@@ -96,19 +100,22 @@ if (process.argv[1] === fileURLToPath(import.meta.url)) {
       part: { type: "string", default: "held-out" },
       locomo: { type: "string" },
       filler: { type: "string", default: "0" },
-      notes: { type: "string", default: "0" },
+      set: { type: "string" },
+      neighbours: { type: "boolean" },
+      cues: { type: "string" },
       only: { type: "string", default: "Infinity" },
-      model: { type: "boolean" },
+      model: { type: "string" },
       node: { type: "boolean" },
       absent: { type: "boolean" },
       elsewhere: { type: "boolean" },
       misses: { type: "boolean" },
     },
   });
-  const options = { ...values, filler: Number(values.filler), notes: Number(values.notes) };
-  const sets = values.locomo ? locomo(values.locomo) : setsIn(values.part);
+  const options = /** @type {Options} */ ({ ...values, filler: Number(values.filler) });
+  const all = values.locomo ? locomo(values.locomo) : setsIn(values.part);
+  const sets = all.filter(({ name }) => name.includes(values.set ?? ""));
   console.log(
-    "| Set | Recall by | Right memory given | Memories per prompt | Silent when unrelated |",
+    "| Set | Recall by | Right memory given | Wrong lines per prompt | Silent when unrelated |",
   );
   console.log("| --- | --- | ---: | ---: | ---: |");
   for (const name of new Set(sets.map((set) => set.name))) {
@@ -124,7 +131,7 @@ if (process.argv[1] === fileURLToPath(import.meta.url)) {
         `${part} of ${whole} (${((100 * part) / whole).toFixed(1)}%)`;
       const cells = [
         share(sum("found"), sum("questions")),
-        (sum("given") / sum("questions")).toFixed(1),
+        (sum("wrong") / sum("questions")).toFixed(2),
         share(sum("silent"), sum("unrelated")),
       ];
       console.log(`| ${name} | ${who} | ${cells.join(" | ")} |`);

@@ -1,6 +1,6 @@
 // Logistic regression where an example is a bag of rows, and is judged by its best row.
 
-/** @typedef {{ rows: number[][], label: boolean, weight: number }} Bag a row's first number is 1 */
+/** @typedef {{ rows: number[][], label: boolean, weight: number }} Bag */
 
 const ROUNDS = 30;
 

@@ -1,22 +1,14 @@
-// The sets that recall is fitted and measured on, and a store for each.
+// The sets that recall is fitted and measured on.
 import fs from "node:fs";
 import path from "node:path";
 
-import { commitAll } from "../../scripts/bench-lib/corpus.mjs";
-import { Home } from "../support/home.mjs";
-import { installModel } from "../support/model.mjs";
-
-/** @typedef {{ path: string, title: string, body: string }} Memory */
+/** @typedef {{ path: string, title: string, body: string, cues?: string[] }} Memory */
 /** @typedef {{ prompt: string, paths: string[] }} Question any of `paths` answers it */
 /** @typedef {{ name: string, memories: Memory[], questions: Question[], unrelated: string[] }} Set */
 
-const RECORDS = ".memhtml/native/vectors-1/records";
-/** @type {Map<object, Buffer>} a padding's vectors. They are keyed by content, so any store can use them */
-const vectorsOf = new Map();
-
 const pathOf = (/** @type {number} */ number) => `areas/inbox/m${number}.html`;
 
-const lines = (/** @type {string} */ name) =>
+export const lines = (/** @type {string} */ name) =>
   fs
     .readFileSync(new URL(name, import.meta.url), "utf8")
     .split("\n")
@@ -43,10 +35,10 @@ export function setsIn(part) {
       for (const line of lines(`${part}/${file}`)) {
         const count = set.memories.length;
         const prompt = line.slice(2).replaceAll("\\n", "\n");
-        const [title, body] = line.split(" | ");
+        const [title, body, cues] = line.split(" | ");
         if (line.startsWith("? ")) set.questions.push({ prompt, paths: [pathOf(count - 1)] });
         else if (line.startsWith("! ")) set.unrelated.push(prompt);
-        else set.memories.push({ path: pathOf(count), title, body });
+        else set.memories.push({ path: pathOf(count), title, body, cues: cues?.split("; ") });
       }
       if (set.unrelated.length === 0) set.unrelated = lines(`${part}/unrelated.txt`);
       return set;
@@ -64,7 +56,9 @@ export function locomo(folder) {
   const files = fs.readdirSync(folder).filter((file) => file.endsWith(".json"));
   const unrelated = [
     ...new Set(
-      setsIn("held-out").flatMap((set) => (set.name === "languages" ? [] : set.unrelated)),
+      setsIn("held-out").flatMap((set) =>
+        ["languages", "abroad"].includes(set.name) ? [] : set.unrelated,
+      ),
     ),
   ];
   return files.flatMap((file) => {
@@ -97,28 +91,6 @@ export function locomo(folder) {
       };
     });
   });
-}
-
-/**
- * @param {Memory[]} memories
- * @param {{ padding?: import("../../scripts/bench-lib/corpus.mjs").Memory[], model?: boolean }} options
- * @returns {Home} whose default store holds both, indexed
- */
-export function homeWith(memories, { padding = [], model = false }) {
-  const home = new Home();
-  home.ok("init");
-  if (padding.length > 0) commitAll(home.store, padding);
-  const batch = memories.map((it) => JSON.stringify({ op: "write", type: "semantic", ...it }));
-  home.write("batch.jsonl", batch.join("\n"));
-  if (home.ok("apply", "--file", "batch.jsonl").summary.written !== memories.length)
-    throw new Error("a memory was not written");
-  const made = model && vectorsOf.get(padding);
-  if (made) home.write(`memhtml/${RECORDS}`, made);
-  if (model) installModel(home);
-  const { code, stdout } = home.run(["index", "update"], { timeout: 1_200_000 });
-  if (code !== 0) throw new Error(stdout);
-  if (model) vectorsOf.set(padding, fs.readFileSync(path.join(home.store, RECORDS)));
-  return home;
 }
 
 /**

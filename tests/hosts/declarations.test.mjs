@@ -20,7 +20,7 @@ test("OpenCode gives Gemini one type for each argument, and items for each list"
   agent.install("opencode");
   const [{ functionDeclarations }] = JSON.parse(agent.turn()[0]).tools;
   const ours = functionDeclarations.filter(({ name }) => name.startsWith("memhtml"));
-  assert.equal(ours.length, 15);
+  assert.equal(ours.length, 16);
   const lists = [];
   const check = (schema, place) => {
     assert.ok(typeof schema.type === "string" && !schema.anyOf, place);

@@ -14,3 +14,21 @@ test("Claude Code's request holds a memory that shares no word with the prompt",
   installModel(agent.home).ok("index", "update");
   assert.equal(count(agent.turn({ prompt })[0], claim), 1);
 });
+
+test("a memory that Claude Code saves with cues reaches a prompt that shares no word with its text", () => {
+  const agent = claude();
+  agent.install("claude");
+  const body = "My daughter is severely allergic to peanuts.";
+  const cues = ["birthday cake or biscuit recipe", "school lunch ideas", "choose a restaurant"];
+  const fact = { title: "Ines", body, memory_type: "semantic", cues };
+  const [request] = agent.turn({ calls: ["memory_write", fact] });
+  assert.match(request, /"cues":/);
+  installModel(agent.home).ok("index", "update");
+  const [later] = agent.turn({ prompt: "which cookies should I bake for the party?" });
+  const given = agent.activity().findLast(({ event }) => event === "user-prompt-submit");
+  assert.deepEqual(
+    given.memories.map(({ title }) => title),
+    ["Ines"],
+  );
+  assert.ok(later.includes(body) && !later.includes(cues[1]));
+});

@@ -132,7 +132,7 @@ test("with any file damaged, recall goes by words and the status says so", () =>
   }
   assert.deepEqual(home.given(BY_MEANING), [home.allergy], "a restored copy is trusted again");
 
-  fs.rmSync(home.at(`${MODEL}/weights.data`));
+  fs.rmSync(home.at(`${MODEL}/english.weights`));
   assert.equal(state(home), "damaged");
   assert.equal(home.ok("search", "peanuts").degraded, true);
   home.write(".cursor/", "");
@@ -142,8 +142,8 @@ test("with any file damaged, recall goes by words and the status says so", () =>
 });
 
 test("a model from a newer memhtml is neither used nor replaced", () => {
-  const home = new Home({ [`${MODEL}/manifest.json`]: '{"format":2}' });
+  const home = new Home({ [`${MODEL}/manifest.json`]: '{"format":3}' });
   assert.equal(state(home), "newer");
   assert.match(home.refused("model", "install", "--from", modelSource()).error, /newer memhtml/);
-  assert.equal(home.read(`${MODEL}/manifest.json`), '{"format":2}');
+  assert.equal(home.read(`${MODEL}/manifest.json`), '{"format":3}');
 });

@@ -95,7 +95,8 @@ test("every tool works through the official client", async (t) => {
     [{ semantic: 1 }, 2, false],
   );
 
-  assert.equal(tools.length, 15);
+  assert.ok((await call("memory_cues")).left > 0);
+  assert.equal(tools.length, 16);
   assert.deepEqual(called, new Set(tools.map((tool) => tool.name)));
   const hinted = (hint) =>
     tools.filter((tool) => tool.annotations[hint]).map((tool) => tool.name.replace("memory_", ""));

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { until } from "../store/helpers.mjs";
 import { Home } from "../support/home.mjs";
 import { mirror } from "../support/model.mjs";
 import { openApp } from "./support/app.mjs";
+import { tryPrompt } from "./support/library.mjs";
 
 const OFFER = "Download a language model";
 const state = (home) => home.ok("model", "status").state;
@@ -31,7 +33,7 @@ test("the first review offers the model; its download is cancelled, fails, works
   await app.click("Try again");
   await app.see("Recall goes by meaning as well as by words.");
 
-  home.write(".local/share/memhtml/model/weights.data", "cut");
+  home.write(".local/share/memhtml/model/english.weights", "cut");
   await app.go("Settings");
   await app.click("Download it again");
   await app.click("Remove the model…");
@@ -49,4 +51,31 @@ test("with the tick cleared, nothing is downloaded", async (t) => {
   await app.go("Settings");
   await app.control("Download the model");
   assert.deepEqual(hub.asked, []);
+});
+
+test("cues are edited beside a memory, and Try a prompt goes by the tool and the language", async (t) => {
+  const [home, hub] = [new Home({ ".cursor/": "", ".config/Claude/": "" }), await mirror(t)];
+  home.ok("integrations", "install", "cursor");
+  home.ok("integrations", "install", "claude-desktop");
+  const claim = ["--claim", "I am allergic to peanuts.", "--cue", "choose a restaurant"];
+  const { path } = home.ok("write", "--title", "Allergy", "--type", "semantic", ...claim);
+  const app = await openApp(t, home, hub.env);
+  await app.go("Memories");
+  await app.see("choose a restaurant");
+  await app.type("A request that should bring this up", "birthday cake recipe");
+  await app.click("Add cue");
+  await app.see("Saved the cues.");
+  await app.click("Remove the cue choose a restaurant");
+  await until(() => !home.read(`memhtml/${path}`).includes("restaurant"), "the cue stayed");
+
+  await tryPrompt(app, "suggest a birthday cake recipe");
+  await app.see("1 memory would be given");
+  await tryPrompt(app, "Darf ich die Erdnüsse essen?");
+  await app.see("This prompt is not in English");
+  await app.click("Add other languages (223 MB)");
+  await until(() => home.ok("model", "status").vectorCoverage === 1, "it was not installed");
+  await tryPrompt(app, "Kann ich Erdnüsse essen?");
+  await app.see("1 memory would be given");
+  await app.choose("Tool of the chat", "Claude Desktop");
+  await app.see("Claude Desktop is given nothing with a prompt.");
 });

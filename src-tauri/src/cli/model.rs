@@ -11,13 +11,19 @@ use super::meter::Meter;
 use super::{Context, Failure, Reply};
 
 /// The memories past these are seldom given.
-const WEIGHED: usize = 12;
+const WEIGHED: usize = 15;
 
 #[derive(Subcommand)]
 pub enum ModelCommand {
-    /// Download the model from huggingface.co (23 MB), or take it from a folder
+    /// Download a model from huggingface.co, or take it from a folder
     Install {
-        /// A folder with model_quantized.onnx and vocab.txt, bare or in the hub's layout
+        /// The model for many languages (223 MB), in place of the English one
+        #[arg(long)]
+        multilingual: bool,
+        /// The English model (23 MB), in place of the multilingual one. It is the first by default
+        #[arg(long, conflicts_with = "multilingual")]
+        english: bool,
+        /// A folder with the model's published files, bare or in the hub's layout
         #[arg(long, value_name = "DIR")]
         from: Option<PathBuf>,
     },
@@ -34,12 +40,19 @@ impl ModelCommand {
     pub fn run(self, context: &Context) -> Result<Reply, Failure> {
         let (env, store) = (&context.env, &context.store);
         match self {
-            Self::Install { from } => {
+            Self::Install {
+                multilingual,
+                english,
+                from,
+            } => {
+                let choice = (multilingual || english).then_some(multilingual);
                 let meter = Meter::new();
-                model::install(env, from.as_deref(), store, &|step| meter.show(step))?;
+                model::install(env, choice, from.as_deref(), store, &|step| {
+                    meter.show(step)
+                })?;
             }
             Self::Evidence => return evidence(context),
-            Self::Status => {}
+            Self::Status => _ = model::state(env),
             Self::Remove => model::remove(env)?,
         }
         let status = model::status(env, store)?;
@@ -49,6 +62,9 @@ impl ModelCommand {
             text += &format!(
                 "\n{percent}% of the memories are ready. `memhtml index update` waits for the rest."
             );
+        }
+        if status.memories_need_multilingual && !status.multilingual {
+            text += "\nSome memories are not in English. `memhtml model install --multilingual` reads those too.";
         }
         Ok(Reply::new("model.status", status).with_text(text))
     }

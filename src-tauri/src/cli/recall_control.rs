@@ -133,7 +133,7 @@ fn try_prompt(context: &Context, prompt: &str, typed: Option<PathBuf>) -> Result
     let folder = typed.map_or_else(|| env.cwd.clone(), |typed| env.absolute(typed));
     let named = context.repo_was_given.then_some(context.store.as_path());
     let store = memories::pick(env, named, Some(&folder))?;
-    let trial = chat::try_prompt(env, &store, prompt, Some(&folder))?;
+    let trial = chat::try_prompt(env, &store, prompt, Some(&folder), None)?;
     Ok(Reply::new("recall.trial", &trial).with_text(describe_trial(&trial)))
 }
 
@@ -142,6 +142,9 @@ fn describe_trial(trial: &Trial) -> String {
         "" => "No memory is relevant, so nothing would be given.".to_owned(),
         given => given.into(),
     };
+    if trial.is_unread {
+        text += "\nThe prompt is not in English, so only its words were matched. `memhtml model install --multilingual` reads it.";
+    }
     if trial.paused {
         text += "\nRecall is paused here, so a real prompt would get nothing.";
     }

@@ -80,9 +80,16 @@ pub async fn try_prompt(
     state: Shared<'_>,
     prompt: String,
     folder: Option<PathBuf>,
+    tool: Option<String>,
 ) -> Reply<Explained> {
     work(state, move |s| {
-        library::explain(&s.env, &s.store(), &prompt, folder.as_deref())
+        library::explain(
+            &s.env,
+            &s.store(),
+            &prompt,
+            folder.as_deref(),
+            tool.as_deref(),
+        )
     })
     .await
 }

@@ -13,9 +13,19 @@ pub async fn model_status(state: Shared<'_>) -> Reply<ModelStatus> {
 }
 
 #[tauri::command]
-pub async fn install_model(state: Shared<'_>, progress: Channel<Progress>) -> Reply<ModelStatus> {
-    work(state, |s| {
-        model::install(&s.env, None, &s.store(), &watch(s, progress))?;
+pub async fn install_model(
+    state: Shared<'_>,
+    multilingual: bool,
+    progress: Channel<Progress>,
+) -> Reply<ModelStatus> {
+    work(state, move |s| {
+        model::install(
+            &s.env,
+            Some(multilingual),
+            None,
+            &s.store(),
+            &watch(s, progress),
+        )?;
         model::status(&s.env, &s.store())
     })
     .await

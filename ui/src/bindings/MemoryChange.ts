@@ -2,4 +2,4 @@
 import type { Applies } from "./Applies";
 import type { TypedMemory } from "./TypedMemory";
 
-export type MemoryChange = { "do": "add", typed: TypedMemory, } | { "do": "edit", path: string, typed: TypedMemory, } | { "do": "go-back", path: string, commit: string, } | { "do": "move", paths: Array<string>, to: Applies, } | { "do": "forget", paths: Array<string>, } | { "do": "finish", paths: Array<string>, } | { "do": "restore", paths: Array<string>, } | { "do": "keep-apart", paths: Array<string>, } | { "do": "undo", commit: string, };
+export type MemoryChange = { "do": "add", typed: TypedMemory, } | { "do": "edit", path: string, typed: TypedMemory, } | { "do": "go-back", path: string, commit: string, } | { "do": "cues", path: string, cues: Array<string>, } | { "do": "move", paths: Array<string>, to: Applies, } | { "do": "forget", paths: Array<string>, } | { "do": "finish", paths: Array<string>, } | { "do": "restore", paths: Array<string>, } | { "do": "keep-apart", paths: Array<string>, } | { "do": "undo", commit: string, };

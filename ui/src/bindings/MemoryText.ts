@@ -4,7 +4,7 @@ export type MemoryText = { path: string,
 /**
  * `None` if the title is only the start of the text.
  */
-title: string | null, text: string, revision: string, 
+title: string | null, text: string, cues: Array<string>, revision: string, 
 /**
  * The kinds of markup that become plain text once their words are changed.
  */

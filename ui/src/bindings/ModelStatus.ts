@@ -5,11 +5,19 @@ export type ModelStatus = { state: ModelState,
 /**
  * What the state means for recall.
  */
-summary: string, model: string, 
+summary: string, 
+/**
+ * The installed one, or else the one that `model install` would fetch.
+ */
+model: string, multilingual: boolean, 
 /**
  * The host that it is downloaded from.
  */
-source: string, downloadBytes: number, 
+source: string, downloadBytes: number, englishBytes: number, multilingualBytes: number, 
+/**
+ * A tenth or more of the latest memories are not in English.
+ */
+memoriesNeedMultilingual: boolean, 
 /**
  * `HF_HUB_OFFLINE` forbids the download.
  */

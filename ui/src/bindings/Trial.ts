@@ -12,4 +12,8 @@ text: string, memories: Array<GivenMemory>,
 /**
  * A real prompt would get nothing at present.
  */
-paused: boolean, };
+paused: boolean, 
+/**
+ * It is not in English, and only the multilingual model could read it for its meaning.
+ */
+isUnread: boolean, };

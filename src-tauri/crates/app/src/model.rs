@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use memhtml_base::{Environment, Error, ErrorKind, Progress, Result, Stage, Watch};
 use memhtml_install::Check;
-use memhtml_meaning::{Condition, ModelFolder, NAME, PUBLISHED, Source, processor_is_fast};
+use memhtml_meaning::{Condition, Kind, ModelFolder, Source, processor_is_fast};
 use memhtml_store::{Embed, Meaning, Sense, Store};
 use serde::Serialize;
 use ts_rs::TS;
@@ -33,10 +33,16 @@ pub struct ModelStatus {
     pub state: ModelState,
     /// What the state means for recall.
     pub summary: String,
+    /// The installed one, or else the one that `model install` would fetch.
     pub model: String,
+    pub multilingual: bool,
     /// The host that it is downloaded from.
     pub source: String,
     pub download_bytes: u32,
+    pub english_bytes: u32,
+    pub multilingual_bytes: u32,
+    /// A tenth or more of the latest memories are not in English.
+    pub memories_need_multilingual: bool,
     /// `HF_HUB_OFFLINE` forbids the download.
     pub offline: bool,
     pub folder: PathBuf,
@@ -62,17 +68,24 @@ impl ModelState {
 
 /// Reads the whole model, to find any damage.
 pub fn state(env: &Environment) -> ModelState {
-    match folder(env).verify() {
-        _ if !processor_is_fast() => ModelState::Unsupported,
-        Condition::Absent => ModelState::Absent,
-        Condition::Ready => ModelState::Ready,
-        Condition::Damaged => ModelState::Damaged,
-        Condition::Newer => ModelState::Newer,
-    }
+    state_of(folder(env).verify()).0
 }
 
+/// With the kind that is there, or was until it was damaged.
+fn state_of(condition: Condition) -> (ModelState, Kind) {
+    let (state, kind) = match condition {
+        _ if !processor_is_fast() => (ModelState::Unsupported, None),
+        Condition::Absent => (ModelState::Absent, None),
+        Condition::Ready(kind) => (ModelState::Ready, Some(kind)),
+        Condition::Damaged(kind) => (ModelState::Damaged, kind),
+        Condition::Newer => (ModelState::Newer, None),
+    };
+    (state, kind.unwrap_or_default())
+}
+
+/// Quick: it knows of damage that changed a file's size or date, or that `state` has found.
 pub fn status(env: &Environment, root: &Path) -> Result<ModelStatus> {
-    let state = state(env);
+    let (state, kind) = state_of(folder(env).condition());
     let in_use = state == ModelState::Ready && Store::exists(root);
     let coverage = in_use.then(|| lend(env, Store::open(root)?).vector_coverage());
     let hub = hub(env);
@@ -84,30 +97,47 @@ pub fn status(env: &Environment, root: &Path) -> Result<ModelStatus> {
     Ok(ModelStatus {
         state,
         summary: state.summary().into(),
-        model: NAME.into(),
+        model: kind.name().into(),
+        multilingual: kind == Kind::Multilingual,
         source: host.unwrap_or(address).into(),
-        download_bytes: download_bytes(),
+        download_bytes: kind.download_bytes() as u32,
+        english_bytes: Kind::English.download_bytes() as u32,
+        multilingual_bytes: Kind::Multilingual.download_bytes() as u32,
+        memories_need_multilingual: Store::open(root).is_ok_and(|it| it.is_partly_foreign()),
         offline: is_offline(env),
         folder: folder(env).path().into(),
         vector_coverage: coverage.transpose()?,
     })
 }
 
-/// Installs from a folder, or else downloads unless the model is ready. Then starts on the vectors of
-/// the store at `root`. `watch` may cancel, and nothing has changed if it does.
-pub fn install(env: &Environment, from: Option<&Path>, root: &Path, watch: Watch) -> Result<()> {
-    match (state(env), from) {
+/// Installs from a folder, or else downloads unless that model is ready. It takes the place of the
+/// other one. Then starts on the vectors of the store at `root`. With no `multilingual`, the kind
+/// stays what it is. `watch` may cancel, and nothing has changed if it does.
+pub fn install(
+    env: &Environment,
+    multilingual: Option<bool>,
+    from: Option<&Path>,
+    root: &Path,
+    watch: Watch,
+) -> Result<()> {
+    let (state, present) = state_of(folder(env).verify());
+    let kind = match multilingual {
+        Some(true) => Kind::Multilingual,
+        Some(false) => Kind::English,
+        None => present,
+    };
+    match (state, from) {
         (state @ ModelState::Unsupported, _) => return Err(unavailable(state.summary())),
         (state @ ModelState::Newer, _) => {
             return Err(unavailable(state.summary()).hint("Update memhtml."));
         }
-        (_, Some(from)) => folder(env).install(&Source::in_folder(&env.absolute(from))?)?,
-        (ModelState::Ready, None) => {}
+        (_, Some(from)) => folder(env).install(&in_folder(kind, &env.absolute(from))?)?,
+        (ModelState::Ready, None) if kind == present => {}
         (_, None) if is_offline(env) => {
             let error = unavailable("HF_HUB_OFFLINE is set, so nothing is downloaded.");
             return Err(error.terminal_hint("Unset it, or add --from DIR."));
         }
-        (_, None) => folder(env).install(&download(env, watch)?)?,
+        (_, None) => folder(env).install(&download(env, kind, watch)?)?,
     }
     if Store::exists(root) {
         jobs::start_due(env, root, Occasion::VectorsBehind);
@@ -137,10 +167,17 @@ pub(crate) fn health_row(env: &Environment) -> Check {
     }
 }
 
-fn download(env: &Environment, watch: Watch) -> Result<Source> {
-    let (mut before, total) = (0, download_bytes() as usize);
-    Source::fetch(|file| {
-        let url = format!("{}/{NAME}/resolve/main/{}", hub(env), file.path);
+fn in_folder(kind: Kind, folder: &Path) -> Result<Source> {
+    let files = kind.published().map(|file| file.path).join(" and ");
+    let wanted = format!("It takes {files} of {}, unchanged.", kind.name());
+    Source::in_folder(kind, folder).map_err(|cause| Error::from(cause).hint(wanted))
+}
+
+fn download(env: &Environment, kind: Kind, watch: Watch) -> Result<Source> {
+    let (mut before, total) = (0, kind.download_bytes());
+    let (name, commit) = (kind.name(), kind.commit());
+    Source::fetch(kind, |file| {
+        let url = format!("{}/{name}/resolve/{commit}/{}", hub(env), file.path);
         let fetched = memhtml_download::fetch(&url, file.bytes, &mut |received| {
             let (stage, done) = (Stage::Downloading, before + received);
             match watch(Progress { stage, done, total }) {
@@ -155,17 +192,13 @@ fn download(env: &Environment, watch: Watch) -> Result<Source> {
             }
             unavailable(format!("The language model was not downloaded: {cause}."))
                 .hint(
-                    "Check the connection and any proxy, then try again. Recall goes on by words.",
+                    "Check the connection and any proxy, then try again. Recall goes on as before.",
                 )
                 .terminal_hint(
                     "Or download it elsewhere, and run `memhtml model install --from DIR`.",
                 )
         })
     })
-}
-
-fn download_bytes() -> u32 {
-    PUBLISHED.iter().map(|file| file.bytes as u32).sum()
 }
 
 /// The hub's own clients take a mirror from the same variable. The checksums hold for any.
@@ -183,6 +216,11 @@ fn folder(env: &Environment) -> ModelFolder {
     ModelFolder::new(env.model_folder())
 }
 
+fn ready(env: &Environment) -> Option<Kind> {
+    let (state, kind) = state_of(folder(env).condition());
+    (state == ModelState::Ready).then_some(kind)
+}
+
 fn unavailable(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::ModelUnavailable, message)
 }
@@ -192,7 +230,11 @@ struct Lent(Environment);
 
 impl Meaning for Lent {
     fn model(&self) -> Option<&'static str> {
-        (folder(&self.0).condition() == Condition::Ready && processor_is_fast()).then_some(NAME)
+        ready(&self.0).map(Kind::name)
+    }
+
+    fn is_multilingual(&self) -> bool {
+        ready(&self.0) == Some(Kind::Multilingual)
     }
 
     fn load(&self) -> std::result::Result<Embed, String> {
@@ -202,7 +244,6 @@ impl Meaning for Lent {
             let sense = model.embed(text).map_err(|cause| cause.to_string())?;
             Ok(sense.map(|it| Sense {
                 vector: it.vector,
-                centre: it.centre,
                 commonplace: it.commonplace,
             }))
         }))

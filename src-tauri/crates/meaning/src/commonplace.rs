@@ -3,31 +3,40 @@
 //! The network's vectors all lean one way, most of all those of such texts, so any two of them seem
 //! related. The examples' centre is therefore taken away from every vector.
 
+use crate::kind::Kind;
 use crate::vector::{DIMENSIONS, Vector, dot};
 
-pub const EXAMPLES: &str = include_str!("commonplace.txt");
 /// So that no single example decides.
 const NEAREST: usize = 3;
+
+pub fn examples(kind: Kind) -> impl Iterator<Item = &'static str> {
+    let abroad = match kind {
+        Kind::English => "",
+        Kind::Multilingual => include_str!("commonplace-abroad.txt"),
+    };
+    include_str!("commonplace.txt")
+        .lines()
+        .chain(abroad.lines())
+}
 
 /// The examples' vectors, which are made once, when the model is installed.
 pub struct Commonplace {
     examples: Vec<Vector>,
-    pub centre: Vector,
+    centre: Vector,
 }
 
 impl Commonplace {
     pub fn bytes_of(examples: &[Vector]) -> Vec<u8> {
-        let numbers = examples.as_flattened().iter();
-        numbers.flat_map(|x| x.to_le_bytes()).collect()
+        bytemuck::cast_slice(examples).to_vec()
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Self {
-        let rows = bytes.as_chunks::<4>().0.as_chunks::<DIMENSIONS>().0;
-        let examples: Vec<Vector> = rows.iter().map(|row| row.map(f32::from_le_bytes)).collect();
+        let examples: Vec<Vector> = bytemuck::pod_collect_to_vec(bytes);
         let mut centre = [0.0; DIMENSIONS];
+        let share = (examples.len() as f32).recip();
         for example in &examples {
             for (mean, x) in centre.iter_mut().zip(example) {
-                *mean += x / examples.len() as f32;
+                *mean += x * share;
             }
         }
         Self { examples, centre }

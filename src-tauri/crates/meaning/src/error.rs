@@ -5,8 +5,6 @@ use std::path::{Path, PathBuf};
 
 use memhtml_base::ErrorKind;
 
-use crate::{NAME, PUBLISHED};
-
 pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Debug, thiserror::Error)]
@@ -42,10 +40,6 @@ impl From<Error> for memhtml_base::Error {
         let unavailable = Self::new(ErrorKind::ModelUnavailable, cause.to_string());
         match cause {
             Error::Disk { path, cause } => Self::io("use", &path, &cause),
-            Error::NotInFolder { .. } | Error::WrongFile(_) => {
-                let files = PUBLISHED.map(|file| file.path).join(" and ");
-                unavailable.hint(format!("It takes {files} of {NAME}, unchanged."))
-            }
             _ => unavailable,
         }
     }

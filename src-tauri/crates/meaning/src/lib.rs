@@ -1,20 +1,24 @@
-//! The sentence model that recall by meaning runs, in this process.
+//! The sentence models that recall by meaning runs, in this process.
 //!
-//! `source` names and checks the published files, `prepare` turns them into ones that load without
-//! parsing, `folder` keeps those and knows when they are damaged, and `model` runs them.
+//! `kind` names the published files and `source` checks them. `convert` turns them into files that
+//! load without parsing, and `folder` keeps those and knows when they are damaged. `model` makes a
+//! text into `tokens` and runs the `encoder` on them.
 
 mod commonplace;
+mod convert;
+mod encoder;
 mod error;
 mod folder;
+mod kind;
 mod model;
-mod prepare;
 mod source;
-mod swap;
+mod tokens;
 mod vector;
-mod vocabulary;
 
+pub use encoder::processor_is_fast;
 pub use error::{Error, Result};
 pub use folder::{Condition, ModelFolder};
-pub use model::{Model, Sense, processor_is_fast};
-pub use source::{NAME, PUBLISHED, Published, Source};
+pub use kind::{Kind, Published};
+pub use model::{Model, Sense};
+pub use source::Source;
 pub use vector::DIMENSIONS;

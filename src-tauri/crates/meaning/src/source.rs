@@ -1,4 +1,4 @@
-//! The model's files as they are published, and the checksums that they must have.
+//! A model's published files, fetched or found in a folder, and checked.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -9,33 +9,14 @@ use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
+use crate::kind::{Kind, Published};
 
-/// Its name on the hub. Apache-2.0, and English only.
-pub const NAME: &str = "Xenova/all-MiniLM-L6-v2";
-
-pub struct Published {
-    /// Within the hub's repository.
-    pub path: &'static str,
-    pub bytes: usize,
-    sha256: &'static str,
-}
-
-const NETWORK: Published = Published {
-    path: "onnx/model_quantized.onnx",
-    bytes: 22_972_370,
-    sha256: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
-};
-const VOCABULARY: Published = Published {
-    path: "vocab.txt",
-    bytes: 231_508,
-    sha256: "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3",
-};
-pub const PUBLISHED: [Published; 2] = [NETWORK, VOCABULARY];
-/// It holds the vocabulary too, and is what many people download instead.
+/// It holds the English vocabulary too, and is what many people download instead.
 const TOKENIZER: &str = "tokenizer.json";
 
 /// The published files, checked.
 pub struct Source {
+    pub(crate) kind: Kind,
     pub(crate) network: Vec<u8>,
     pub(crate) vocabulary: Vec<u8>,
 }
@@ -43,19 +24,22 @@ pub struct Source {
 impl Source {
     /// Asks `fetch` for each file in turn.
     pub fn fetch<E: From<Error>>(
+        kind: Kind,
         mut fetch: impl FnMut(&Published) -> std::result::Result<Vec<u8>, E>,
     ) -> std::result::Result<Self, E> {
         let mut checked = |file: &Published| -> std::result::Result<_, E> {
             Ok(file.check(fetch(file)?, &format!("The downloaded {}", file.name()))?)
         };
+        let [network, vocabulary] = kind.published();
         Ok(Self {
-            vocabulary: checked(&VOCABULARY)?,
-            network: checked(&NETWORK)?,
+            kind,
+            vocabulary: checked(&vocabulary)?,
+            network: checked(&network)?,
         })
     }
 
     /// From the bare files, a copy of the hub's repository, or its folder in the hub's cache.
-    pub fn in_folder(folder: &Path) -> Result<Self> {
+    pub fn in_folder(kind: Kind, folder: &Path) -> Result<Self> {
         fs::read_dir(folder).map_err(Error::at(folder))?;
         let snapshots = fs::read_dir(folder.join("snapshots")).into_iter().flatten();
         let roots = snapshots.flatten().map(|entry| entry.path());
@@ -70,18 +54,21 @@ impl Source {
                 folder: folder.into(),
             })
         };
-        let path = find(NETWORK.name())?;
-        let network = NETWORK.check(read(&path)?, &path.display().to_string())?;
-        let path = find(VOCABULARY.name()).or_else(|absent| find(TOKENIZER).or(Err(absent)))?;
-        let (mut listed, shown) = (read(&path)?, path.display().to_string());
-        if path.ends_with(TOKENIZER) {
+        let [network, vocabulary] = kind.published();
+        let limit = network.bytes;
+        let path = find(network.name())?;
+        let network = network.check(read(&path, limit)?, &path.display().to_string())?;
+        let path = find(vocabulary.name()).or_else(|absent| find(TOKENIZER).or(Err(absent)))?;
+        let (mut listed, shown) = (read(&path, limit)?, path.display().to_string());
+        if !path.ends_with(vocabulary.name()) {
             listed = vocabulary_in(&listed).ok_or_else(|| Error::WrongFile(shown.clone()))?;
         }
         // Git for Windows checks text out with other line ends.
         listed.retain(|byte| *byte != b'\r');
         Ok(Self {
+            kind,
             network,
-            vocabulary: VOCABULARY.check(listed, &shown)?,
+            vocabulary: vocabulary.check(listed, &shown)?,
         })
     }
 }
@@ -100,10 +87,10 @@ impl Published {
 }
 
 /// No more than it takes to see that a file is too long.
-fn read(path: &Path) -> Result<Vec<u8>> {
+fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)
-        .and_then(|file| file.take(NETWORK.bytes as u64 + 1).read_to_end(&mut bytes))
+        .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
         .map_err(Error::at(path))?;
     Ok(bytes)
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use memhtml_secrets::{Doubt, Kind, REDACTED, find};
 
-use crate::format::{Draft, Memory, Provenance, Text, edit_passages};
+use crate::format::{CUE, Draft, Memory, Provenance, Text, edit_passages};
 use crate::paths;
 
 /// A credential that was cut short is still known by this many of its first bytes.
@@ -31,6 +31,7 @@ impl Credentials {
             .chain(&memory.aliases)
             .chain(&memory.metas.correction_reason);
         labels.for_each(|label| found.learn(label));
+        memory.notes(CUE).for_each(|cue| found.learn(cue));
         found.learn(&memory.title);
         found.learn(path.trim_end_matches(".html"));
         found.learn_answer(&memory.title, &article.text);
@@ -228,6 +229,7 @@ fn each_passage(draft: &mut Draft, edit: &mut dyn FnMut(&mut [String])) {
         .tags
         .iter_mut()
         .chain(&mut draft.entities)
+        .chain(&mut draft.cues)
         .chain(&mut draft.workspace);
     for text in labels
         .chain(ids(&mut draft.provenance))

@@ -55,6 +55,7 @@ struct Line {
     tags: Option<Names>,
     entity: Option<Names>,
     entities: Option<Names>,
+    cues: Option<Names>,
     importance: Option<i64>,
     confidence: Option<f64>,
     session_id: Option<String>,
@@ -73,7 +74,7 @@ enum Op {
 #[derive(Deserialize)]
 #[serde(
     untagged,
-    expecting = "tags and entities must be a string or a list of strings"
+    expecting = "tags, entities and cues must be a string or a list of strings"
 )]
 enum Names {
     One(String),
@@ -168,6 +169,7 @@ impl Line {
             workspace: self.workspace,
             tags: Names::join([self.tag, self.tags]),
             entities: Names::join([self.entity, self.entities]),
+            cues: Names::join([self.cues, None]),
             importance: self.importance,
             confidence: self.confidence,
             provenance: Provenance {

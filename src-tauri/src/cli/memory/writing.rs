@@ -31,6 +31,9 @@ pub enum Command {
         /// The new memory's type [default: the old one's]
         #[arg(long = "type", value_name = "TYPE", value_parser = one_of::<MemoryType>(MemoryType::NAMES))]
         memory_type: Option<MemoryType>,
+        /// A short request in which it will matter [default: the old one's]
+        #[arg(long = "cue", value_name = "REQUEST")]
+        cues: Vec<String>,
         /// What showed the old one to be wrong
         #[arg(long)]
         reason: Option<String>,
@@ -88,6 +91,9 @@ pub struct Write {
     strict_path: bool,
     #[command(flatten)]
     labels: LabelFlags,
+    /// A short request in which it will matter. Give three to five
+    #[arg(long = "cue", value_name = "REQUEST")]
+    cues: Vec<String>,
     /// From 1 to 10 [default: 5]
     #[arg(long)]
     importance: Option<i64>,
@@ -113,6 +119,7 @@ impl Command {
                 title,
                 text,
                 memory_type,
+                cues,
                 reason,
                 provenance,
                 secrets,
@@ -126,7 +133,9 @@ impl Command {
                 };
                 Reply::new(
                     "memory.corrected",
-                    secrets.on(store).correct(&target, &correction)?,
+                    secrets
+                        .on(store)
+                        .correct_with_cues(&target, &correction, &cues)?,
                 )
             }
             Self::Link { src, rel, dst } => {
@@ -156,6 +165,7 @@ impl Write {
             workspace: self.labels.workspace,
             tags: self.labels.tag,
             entities: self.labels.entity,
+            cues: self.cues,
             importance: self.importance,
             confidence: self.confidence,
             provenance: self.provenance.into(),

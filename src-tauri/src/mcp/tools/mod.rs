@@ -4,6 +4,7 @@
 mod batch;
 mod call;
 mod chats;
+mod cues;
 mod links;
 mod reading;
 mod recall;
@@ -104,6 +105,12 @@ pub const TOOLS: &[Tool] = &[
         about: "Browse memories by path, a page at a time, such as all of a project's or all open tasks. To answer a question, use memory_search.",
         effect: Effect::Reads,
         call: Call::of::<reading::List>(),
+    },
+    Tool {
+        name: "memory_cues",
+        about: "Add cues to older memories, when the user asks. Each call returns the next that have none. Give each 3 to 5 short, varied requests in which it will matter, in other words than its own, and call again until none is left.",
+        effect: Effect::AddsOnce,
+        call: Call::of::<cues::Cues>(),
     },
     Tool {
         name: "trace_search",

@@ -35,6 +35,10 @@ pub struct Write {
     memory_type: Kind,
     #[serde(flatten)]
     content: Content,
+    /// Always give 3 to 5 short, varied requests in which it will matter, in other words than its
+    /// own. For a nut allergy: "cake recipe", "choose a restaurant".
+    #[serde(default)]
+    cues: Vec<String>,
     /// Usually left out.
     path: Option<String>,
     /// Refuse an unusable path instead of choosing another.
@@ -67,6 +71,7 @@ impl Write {
             everywhere: self.everywhere,
             tags: self.tags,
             entities: self.entities,
+            cues: self.cues,
             importance: self.importance,
             confidence: self.confidence,
             provenance: self.turn.into(),
@@ -115,6 +120,9 @@ pub struct Correct {
     reason: String,
     #[serde(flatten)]
     content: Content,
+    /// New ones, if the old one's no longer fit.
+    #[serde(default)]
+    cues: Vec<String>,
     #[serde(flatten)]
     chat: Chat,
 }
@@ -140,7 +148,9 @@ impl Run for Correct {
             reason: Some(self.reason),
             provenance: self.chat.into(),
         };
-        let done = view.store.correct(&self.target_path, &correction)?;
+        let done = view
+            .store
+            .correct_with_cues(&self.target_path, &correction, &self.cues)?;
         Ok(Bounded::whole(Corrected {
             applies: view.store.describe_reach(&done.path)?,
             path: done.path,

@@ -15,8 +15,8 @@
         <strong>Download a language model</strong> ({model.size}, from {model.status?.source})
       </label>
       <p id="{id}-text">
-        Memories are then found by meaning, not only by their words. It runs on this computer, and
-        none of your text is sent.
+        Memories are then found by meaning, not only by their words. {#if model.isMultilingual}It
+          reads many languages.{/if} It runs on this computer, and none of your text is sent.
       </p>
     </div>
   </div>

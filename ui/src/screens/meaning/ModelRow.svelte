@@ -2,12 +2,14 @@
 <script lang="ts">
   import { onMount, type Snippet } from "svelte";
   import { model } from "./model.svelte";
+  import OtherLanguages from "./OtherLanguages.svelte";
 
   /** `children` is shown when there is nothing to download. */
   let { children }: { children?: Snippet } = $props();
 
   const percent = (share: number) => Math.floor(share * 100);
   const coverage = $derived(model.status?.vectorCoverage ?? 1);
+  const isEnglishOnly = $derived(model.status?.state === "ready" && !model.status.multilingual);
   const verb = $derived.by(() => {
     if (model.failure) return "Try again";
     return model.status?.state === "damaged" ? "Download it again" : "Download the model";
@@ -28,17 +30,27 @@
       <progress aria-label="Download" value={model.share}></progress>
     {:else if model.status}
       <p>{model.status.summary}</p>
-      {#if model.isMissing && model.failure}
+      {#if model.failure}
         <p role="alert">{model.failure.message} {model.failure.hint}</p>
       {:else if model.isMissing}
         <p class="caption">
-          It is {model.size}, comes from {model.status.source}, and runs on this computer.
+          It reads {model.isMultilingual ? "many languages" : "English"}. It is {model.size}, comes
+          from {model.status.source}, and runs on this computer.
         </p>
       {:else if coverage < 1}
         <p class="caption">
           {percent(coverage)}% of your memories are prepared. The rest are found by their words
           meanwhile.
         </p>
+      {:else if isEnglishOnly}
+        <p class="caption">
+          The model reads only English.
+          {#if model.status.memoriesNeedMultilingual}
+            Some of your memories are in another language, and are found by their words alone.
+          {/if}
+        </p>
+      {:else if model.status.state === "ready"}
+        <p class="caption">The model reads many languages.</p>
       {/if}
     {/if}
   </div>
@@ -46,7 +58,11 @@
     <button onclick={() => model.task.cancel()}>Cancel</button>
   {:else if model.isMissing}
     <button onclick={() => model.download()}>{verb}</button>
+    {#if model.isMultilingual}
+      <button onclick={() => model.download(false)}>English only ({model.sizeOf(false)})</button>
+    {/if}
   {:else}
+    {#if isEnglishOnly}<OtherLanguages />{/if}
     {@render children?.()}
   {/if}
 </div>

@@ -4,6 +4,7 @@
   import ProblemNotice from "../../parts/ProblemNotice.svelte";
   import DeleteForGood from "../purge/DeleteForGood.svelte";
   import { finish, forget, move, restore } from "./actions.svelte";
+  import Cues from "./Cues.svelte";
   import { drafts } from "./drafts.svelte";
   import { appliesOf, authorName, kindName, reach, taskState } from "./names";
   import { opened } from "./opened.svelte";
@@ -83,6 +84,12 @@
   {#if row.savedIn}
     <dt>Saved in</dt>
     <dd>{shelf.savedIn(row)}</dd>
+  {/if}
+  {#if whole.memory && !isTask && (!row.archived || whole.memory.cues.length > 0)}
+    <dt>Cues</dt>
+    <dd>
+      {#key row.path}<Cues {row} cues={whole.memory.cues} />{/key}
+    </dd>
   {/if}
   {#if row.tags.length > 0}
     <dt>Tags</dt>

@@ -1,14 +1,17 @@
 <script module lang="ts">
   // What was tried is still there after a look at one of its memories.
-  const asked = $state({ prompt: "", sent: "", folder: null as string | null });
+  const asked = $state({ prompt: "", sent: "", folder: null as string | null, tool: "" });
 </script>
 
 <script lang="ts">
+  import { onMount } from "svelte";
   import type { ExplainedTrial, GivenMemory } from "../../bindings";
   import { count } from "../../logic/words";
   import Notice from "../../parts/Notice.svelte";
   import StateLabel from "../../parts/StateLabel.svelte";
   import { app } from "../../state/app.svelte";
+  import { model } from "../meaning/model.svelte";
+  import OtherLanguages from "../meaning/OtherLanguages.svelte";
   import { api } from "./api";
   import { report, shelf } from "./shelf.svelte";
   import { view } from "./view.svelte";
@@ -27,17 +30,34 @@
         ),
     ]);
   });
+  /** The tools that are connected there, with how much each is given unasked. */
+  const tools = $derived.by(() => {
+    const own = app.overview?.projects.find(({ project }) => project === asked.folder);
+    const statuses = [...(app.overview?.everywhere.statuses ?? []), ...(own?.statuses ?? [])];
+    const connected = statuses.flatMap(({ target, name, choices }) =>
+      choices ? [[target.host, { id: target.host, name, mode: choices.mode }] as const] : [],
+    );
+    return new Map(connected);
+  });
+  const tool = $derived(
+    tools.get(asked.tool) ??
+      [...tools.values()].find(({ mode }) => mode === "all") ??
+      [...tools.values()][0],
+  );
+  const mode = $derived(tool?.mode ?? "all");
   let trial = $state.raw<ExplainedTrial>();
   let isAsking = $state(false);
 
   $effect(() => {
-    void shelf.rows;
+    void [shelf.rows, model.status?.multilingual, model.status?.state];
     let isWanted = true;
     isAsking = true;
-    const answer = api.explain(asked.sent, asked.folder).catch(report);
+    const answer = api.explain(asked.sent, asked.folder, tool?.id ?? null).catch(report);
     void answer.then((found) => isWanted && ([trial, isAsking] = [found ?? undefined, false]));
     return () => (isWanted = false);
   });
+
+  onMount(() => void model.refresh());
 
   function onsubmit(event: SubmitEvent): void {
     event.preventDefault();
@@ -72,6 +92,16 @@
     {@attach (field) => field.focus()}
   />
   <div class="buttons">
+    {#if tool}
+      <select
+        class="grow"
+        aria-label="Tool of the chat"
+        value={tool.id}
+        onchange={({ currentTarget }) => (asked.tool = currentTarget.value)}
+      >
+        {#each tools as [id, { name }] (id)}<option value={id}>{name}</option>{/each}
+      </select>
+    {/if}
     <select class="grow" aria-label="Project of the chat" bind:value={asked.folder}>
       <option value={null}>In no project</option>
       {#each places as [folder, name] (folder)}<option value={folder}>In {name}</option>{/each}
@@ -81,7 +111,12 @@
 </form>
 
 <div class="answer" role="status" aria-busy={isAsking}>
-  {#if trial?.prompt}
+  {#if trial?.prompt && mode !== "all"}
+    <div class="stack">
+      <StateLabel label="{tool?.name} is given nothing with a prompt." tone="quiet" />
+      <p class="muted">It finds memories when it searches for them, which you can ask it to do.</p>
+    </div>
+  {:else if trial?.prompt}
     {const { paused, memories, text } = $derived(trial.prompt)}
     {#if paused}
       <Notice tone="warn">
@@ -112,11 +147,20 @@
           {/each}
         </ul>
       </div>
-    {:else if !text}
+    {:else if !text && !trial.prompt.isUnread}
       <p class="muted">None comes near it either.</p>
     {/if}
+    {#if trial.prompt.isUnread}
+      <Notice tone="info">
+        <p>This prompt is not in English, so it was matched by its words alone.</p>
+        {#if model.failure}<p>{model.failure.message} {model.failure.hint}</p>{/if}
+        {#if model.share !== null}<progress aria-label="Download" value={model.share}
+          ></progress>{/if}
+        {#if model.status && !model.status.offline}<OtherLanguages />{/if}
+      </Notice>
+    {/if}
   {/if}
-  {#if trial}
+  {#if trial && mode !== "none"}
     {const number = $derived(trial.chatStart.length)}
     <div class="stack">
       <h3>A new chat starts with {number ? count(number, "memory", "memories") : "no memory"}</h3>

@@ -74,6 +74,13 @@ export async function move(rows: Row[], to: Applies): Promise<void> {
   announce(`Moved ${named(rows)} to ${place}.${done.merged ? merged : ""}`, done);
 }
 
+/** Says whether they were saved. */
+export async function setCues(row: Row, cues: string[]): Promise<boolean> {
+  const done = await attempt({ do: "cues", path: row.path, cues });
+  if (done) announce("Saved the cues.", done);
+  return !!done;
+}
+
 export async function goBack(row: Row, commit: string): Promise<void> {
   const done = await attempt({ do: "go-back", path: row.path, commit });
   if (done) announce("Went back to that version.", done);

@@ -13,8 +13,8 @@ export const api = {
   change: (change: Wire.MemoryChange, allowSecret: boolean) =>
     invoke<Wire.MemoriesChanged>("change_memories", { change, allowSecret }),
   chooseProject: () => invoke<string | null>("choose_memory_project"),
-  explain: (prompt: string, folder: string | null) =>
-    invoke<Wire.ExplainedTrial>("try_prompt", { prompt, folder }),
+  explain: (prompt: string, folder: string | null, tool: string | null) =>
+    invoke<Wire.ExplainedTrial>("try_prompt", { prompt, folder, tool }),
   readDrafts: () => invoke<Record<string, Wire.TypedMemory>>("read_drafts"),
   keepDraft: (path: string, typed: Wire.TypedMemory | null) =>
     invoke<null>("keep_draft", { path, typed }),

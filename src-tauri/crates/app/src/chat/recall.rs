@@ -28,25 +28,30 @@ pub struct Trial {
     pub memories: Vec<GivenMemory>,
     /// A real prompt would get nothing at present.
     pub paused: bool,
+    /// It is not in English, and only the multilingual model could read it for its meaning.
+    pub is_unread: bool,
 }
 
+/// With a `host`, what that tool loads by itself is left out.
 pub fn try_prompt(
     env: &Environment,
     store: &Path,
     prompt: &str,
     project: Option<&Path>,
+    host: Option<&'static hosts::Host>,
 ) -> Result<Trial> {
     let settings = Settings::load(env)?;
     let options = HookOptions {
         max_bytes: MAX_BYTES,
         ..HookOptions::default()
     };
-    let recalled = memories::open(env, store)?
-        .with_caller(projects::caller(env, &settings, None, project))
-        .recall_for_prompt(prompt, &options)?;
+    let caller = projects::caller(env, &settings, host, project);
+    let store = memories::open(env, store)?.with_caller(caller);
+    let recalled = store.recall_for_prompt(prompt, &options)?;
     let here = Here::new(env, &settings, project);
     let given = recalled.outcome.ok();
     Ok(Trial {
+        is_unread: store.lacks_language_of(prompt),
         memories: given.iter().flat_map(named).collect(),
         text: given.map(|given| given.text).unwrap_or_default(),
         paused: here.is_paused() || here.recall_mode().is_some_and(|mode| mode < Mode::All),

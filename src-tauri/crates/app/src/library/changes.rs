@@ -17,6 +17,7 @@ pub enum MemoryChange {
     Add { typed: Typed },
     Edit { path: String, typed: Typed },
     GoBack { path: String, commit: String },
+    Cues { path: String, cues: Vec<String> },
     Move { paths: Vec<String>, to: Applies },
     Forget { paths: Vec<String> },
     Finish { paths: Vec<String> },
@@ -67,6 +68,15 @@ pub fn change(
                 ..Edit::default()
             };
             store.edit(&path, &edit)?.into()
+        }
+        MemoryChange::Cues { path, cues } => {
+            let done = store.set_cues(&[(path.clone(), cues)])?;
+            Changed {
+                commit: done.commit_sha,
+                paths: vec![path],
+                merged: 0,
+                warnings: done.warnings,
+            }
         }
         MemoryChange::Move { paths, to } => store.move_memories(&paths, &to.into())?.into(),
         MemoryChange::Forget { paths } => store.forget(&paths)?.into(),

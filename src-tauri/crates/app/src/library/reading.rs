@@ -14,6 +14,7 @@ pub struct MemoryText {
     /// `None` if the title is only the start of the text.
     title: Option<String>,
     text: String,
+    cues: Vec<String>,
     revision: String,
     /// The kinds of markup that become plain text once their words are changed.
     fragile: Vec<&'static str>,
@@ -40,6 +41,7 @@ pub fn read(env: &Environment, root: &Path, path: &str) -> Result<MemoryText> {
         opened => opened?,
     };
     Ok(MemoryText {
+        cues: store.cues_of(&opened.path)?,
         path: opened.path,
         title: opened.title,
         text: opened.text,

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use memhtml_base::{Environment, Result};
-use memhtml_install::Settings;
+use memhtml_install::{Settings, hosts};
 use memhtml_store::{HookOptions, LeftOut};
 use serde::Serialize;
 use ts_rs::TS;
@@ -32,14 +32,16 @@ pub struct NearMiss {
     shared: Vec<String>,
 }
 
-/// `folder` is where the chat is held.
+/// `folder` is where the chat is held, and `tool` is the id of the host that holds it.
 pub fn explain(
     env: &Environment,
     root: &Path,
     prompt: &str,
     folder: Option<&Path>,
+    tool: Option<&str>,
 ) -> Result<Explained> {
-    let caller = projects::caller(env, &Settings::load(env)?, None, folder);
+    let host = tool.and_then(hosts::find);
+    let caller = projects::caller(env, &Settings::load(env)?, host, folder);
     let store = memories::open(env, root)?.with_caller(caller);
     let options = HookOptions::default();
     let start = store.recall_for_chat_start(&options)?.outcome.ok();
@@ -58,7 +60,7 @@ pub fn explain(
         chat_start_text: start.map(|given| given.text).unwrap_or_default(),
     };
     if !prompt.trim().is_empty() {
-        explained.prompt = Some(chat::try_prompt(env, root, prompt, folder)?);
+        explained.prompt = Some(chat::try_prompt(env, root, prompt, folder, host)?);
         let misses = store.near_misses(prompt, &options)?.into_iter();
         let at_start = |path: &str| explained.chat_start.iter().any(|one| one.path == path);
         explained.near_misses.extend(misses.map(|miss| NearMiss {
@@ -80,6 +82,8 @@ fn reason(miss: &memhtml_store::NearMiss) -> &'static str {
         LeftOut::OtherProject => "It belongs to a project that this chat is not in.",
         LeftOut::Task => "It is a task, and tasks are given only when a chat starts.",
         LeftOut::Expired => "It held only until a date that has passed.",
+        LeftOut::OwnNote => "It came from this tool's own notes, which the tool reads by itself.",
+        LeftOut::Overridden => "A memory of this project takes its place here.",
         LeftOut::NoRoom => "It fits, but closer memories used up the room.",
         LeftOut::TooWeak if miss.shared.is_empty() => {
             "It shares no word, and its meaning is not close enough."

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use super::article::Article;
 use super::head::meta_tag;
-use super::{ID, Memory, escape_text, prose};
+use super::{CUE, ID, Memory, checked_cues, escape_text, prose};
 use crate::text::{given, one_line};
 use crate::{Error, MemoryType, Result, TaskStatus, time};
 
@@ -41,6 +41,8 @@ pub struct Draft {
     pub everywhere: bool,
     pub tags: Vec<String>,
     pub entities: Vec<String>,
+    /// Short requests in which it will matter.
+    pub cues: Vec<String>,
     pub importance: Option<i64>,
     pub confidence: Option<f64>,
     pub provenance: Provenance,
@@ -71,6 +73,7 @@ impl Draft {
             everywhere: false,
             tags: Vec::new(),
             entities: Vec::new(),
+            cues: Vec::new(),
             importance: None,
             confidence: None,
             provenance: Provenance::default(),
@@ -96,6 +99,9 @@ impl Draft {
             head.extend([&meta_tag(&format!("memhtml-{name}"), &value), "\n"]);
         }
         head.extend([&meta_tag(ID, id), "\n"]);
+        for cue in checked_cues(&self.cues)? {
+            head.extend([&meta_tag(CUE, &cue), "\n"]);
+        }
         let source = format!(
             "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n{head}</head>\n\
              <body>\n<article>\n{}\n</article>\n</body>\n</html>\n",

@@ -3,6 +3,7 @@
 mod active;
 mod article;
 mod bounded;
+mod cues;
 mod draft;
 mod editable;
 mod head;
@@ -14,6 +15,7 @@ mod passages;
 mod prose;
 mod spread;
 
+pub(crate) use cues::{CUE, checked_cues};
 pub use draft::{Draft, Provenance, Text};
 pub(crate) use editable::{Editable, without_set_apart};
 pub(crate) use head::HeadEdit;

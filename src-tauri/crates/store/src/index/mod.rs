@@ -29,11 +29,11 @@ use crate::format::{MemoryType, TaskStatus};
 
 const FILE: &str = "search.db";
 /// Raise it with any change to the schema, to how text becomes terms, or to what a credential is.
-const VERSION: i64 = 6;
+const VERSION: i64 = 7;
 pub const MAX_TITLE: usize = 2000;
 const ENTRY: &str =
     "SELECT id, path, title, gist, type, workspace, confidence, importance, updated, hash,
-    valid_until, superseded_by, task_status, due, terms FROM memories";
+    valid_until, superseded_by, task_status, due, terms, cues FROM memories";
 
 pub struct Index {
     db: Connection,
@@ -64,6 +64,8 @@ pub struct IndexedMemory {
     pub task_status: Option<TaskStatus>,
     pub due: Option<String>,
     pub terms: String,
+    /// One on each line.
+    pub cues: String,
 }
 
 impl Index {
@@ -214,10 +216,14 @@ impl Index {
     }
 
     /// The title, content hash and path of the next memories by id.
-    pub fn contents_after(&self, id: Id, limit: i64) -> Result<Vec<(Id, [String; 3])>> {
-        let next = "SELECT id, title, hash, path FROM memories WHERE id > ? ORDER BY id LIMIT ?";
+    pub fn contents_after(&self, id: Id, limit: i64) -> Result<Vec<(Id, [String; 4])>> {
+        let next =
+            "SELECT id, title, hash, cues, path FROM memories WHERE id > ? ORDER BY id LIMIT ?";
         self.rows(next, [id.0, limit], |row| {
-            Ok((Id(row.get(0)?), [row.get(1)?, row.get(2)?, row.get(3)?]))
+            Ok((
+                Id(row.get(0)?),
+                [row.get(1)?, row.get(2)?, row.get(3)?, row.get(4)?],
+            ))
         })
     }
 
@@ -291,6 +297,7 @@ impl IndexedMemory {
             task_status: row.get(12)?,
             due: row.get(13)?,
             terms: row.get(14)?,
+            cues: row.get(15)?,
         })
     }
 }

@@ -161,7 +161,7 @@ impl<'a> Update<'a> {
         let Id(id) = Id::new(self.serial, path, memory.is_task(), length);
         let metas = &memory.metas;
         self.run(
-            "INSERT INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 id,
                 path,
@@ -184,6 +184,7 @@ impl<'a> Update<'a> {
                 metas.created_at,
                 memory.valid_from(),
                 terms,
+                memory.cues().join("\n"),
             ],
         )?;
         self.run(

@@ -27,7 +27,8 @@ CREATE TABLE memories (
   archived INTEGER NOT NULL,
   created TEXT NOT NULL,
   valid_from TEXT NOT NULL,
-  terms TEXT NOT NULL
+  terms TEXT NOT NULL,
+  cues TEXT NOT NULL
 );
 CREATE INDEX by_hash ON memories (hash) WHERE NOT archived AND type != 'task';
 CREATE INDEX by_type ON memories (type, archived);

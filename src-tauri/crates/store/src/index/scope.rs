@@ -35,6 +35,7 @@ pub struct Filter {
 pub enum Condition<'a> {
     Archived,
     NotTask,
+    Uncued,
     InTopFolder(&'a str),
     PathAfter(&'a str),
     TaskStatus(TaskStatus),
@@ -110,6 +111,7 @@ impl Filter {
         match condition {
             Condition::Archived => self.and("archived", [""; 0]),
             Condition::NotTask => self.and("type != 'task'", [""; 0]),
+            Condition::Uncued => self.and("cues = ''", [""; 0]),
             Condition::InTopFolder(name) => self.and("instr(path, ?) = 1", [format!("{name}/")]),
             Condition::PathAfter(path) => self.and("path > ?", [path]),
             Condition::TaskStatus(status) => self.and("task_status = ?", [status.as_str()]),

@@ -6,8 +6,8 @@ use super::query::Query;
 use crate::error::Result;
 use crate::folder::Folder;
 use crate::index::{Id, Index, IndexedMemory};
-use crate::meaning::Meaning;
-use crate::vectors::{self, Near, Table};
+use crate::meaning::{Meaning, Sense};
+use crate::vectors::{self, Found, Near, Table};
 
 /// The model reads a text of this size whole. Of a longer one it reads the two ends, each alone.
 const WHOLE_BYTES: usize = 450;
@@ -15,13 +15,42 @@ const END_BYTES: usize = 240;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Closeness {
+    /// What ranks the memory: that of its text, or if it has cues that of them all.
     pub cosine: f64,
-    /// See `Sense::plain_cosine`.
-    pub plain_cosine: f64,
+    /// That of its closest passage.
+    pub text: f64,
+    pub cues: Option<Cues>,
     /// The memory's closest.
     pub passage: usize,
     /// How much the question sounds like small talk or general knowledge.
     pub commonplace: f64,
+    pub is_multilingual: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Cues {
+    /// The cosine of the blend of the memory's opening with its cues.
+    pub blend: f64,
+    /// That of its closest passage or cue.
+    pub closest: f64,
+}
+
+impl Closeness {
+    fn of(sense: &Sense, found: &Found, is_multilingual: bool) -> Self {
+        let text = found.near.cosine.into();
+        let cues = found.blend.map(|blend| Cues {
+            blend: blend.into(),
+            closest: found.closest.into(),
+        });
+        Self {
+            cosine: cues.map_or(text, |it| (it.blend + it.closest) / 2.0),
+            text,
+            cues,
+            passage: found.near.passage,
+            commonplace: sense.commonplace.into(),
+            is_multilingual,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -76,24 +105,16 @@ impl Neighbours {
         also: &BTreeSet<Id>,
     ) -> Result<()> {
         let embed = meaning.load().map_err(vectors::model_failed)?;
+        let is_multilingual = meaning.is_multilingual();
         for question in questions {
             let Some(sense) = embed(question).map_err(vectors::model_failed)? else {
                 continue;
             };
-            let nearest = table.nearest(&sense.vector, count, admits, also)?;
-            for (rank, (near, vector)) in nearest.into_iter().enumerate() {
-                let is_closer = self
-                    .near
-                    .get(&near.id)
-                    .is_none_or(|it| it.0.cosine < near.cosine);
-                if is_closer && (rank < count || also.contains(&near.id)) {
-                    let closeness = Closeness {
-                        cosine: near.cosine.into(),
-                        plain_cosine: sense.plain_cosine(&vector).into(),
-                        passage: near.passage,
-                        commonplace: sense.commonplace.into(),
-                    };
-                    self.near.insert(near.id, (near, closeness));
+            for found in table.nearest_with_cues(&sense.vector, count, admits, also)? {
+                let closeness = Closeness::of(&sense, &found, is_multilingual);
+                let before = self.near.get(&found.near.id);
+                if before.is_none_or(|it| it.1.cosine < closeness.cosine) {
+                    self.near.insert(found.near.id, (found.near, closeness));
                 }
             }
             self.took_part = true;
@@ -116,9 +137,10 @@ pub fn is_read_whole(text: &str) -> bool {
 }
 
 /// What the model is given. People ask before or after a paste.
-pub fn questions(query: &Query, text: &str) -> Vec<String> {
+pub fn questions(folder: &Folder, query: &Query, text: &str) -> Vec<String> {
     let text = text.trim();
-    let parts = if query.is_foreign {
+    let is_read = || (folder.meaning.as_ref()).is_some_and(|it| it.is_multilingual());
+    let parts = if query.is_foreign && !is_read() {
         Vec::new()
     } else if is_read_whole(text) {
         vec![text]

@@ -8,6 +8,8 @@ use crate::terms::lexicon::Class;
 
 /// How many memories' worth of trust goes to the word lists rather than to the store's own counts.
 const PRIOR_MEMORIES: f64 = 200.0;
+/// A smaller store is no less careful than one of this size.
+const FEW_MEMORIES: f64 = 40.0;
 /// The share of memories that would hold a rare word, and an everyday one.
 const USUAL_RATES: [f64; 2] = [0.0006, 0.005];
 
@@ -60,6 +62,10 @@ features! {
     size,
     /// How much the prompt sounds like small talk or general knowledge.
     commonplace,
+    /// The cosine of the prompt and the blend of the memory's opening with its cues.
+    blend,
+    /// That of the closest passage or cue.
+    closest,
 }
 
 impl Evidence {
@@ -87,6 +93,7 @@ impl Evidence {
             ln_flukes(query, &telling) + ln_choose(choices, telling.len()) + (tries as f64).ln();
         let recurs = |term: &Term| f64::from(term.holders) >= (0.02 * query.memories).max(4.0);
         let meaning = candidate.closeness;
+        let cues = meaning.and_then(|it| it.cues);
         Self {
             bias: 1.0,
             share: matched().map(|(term, _)| term.weight).sum::<f64>()
@@ -101,9 +108,11 @@ impl Evidence {
             ours: query.says_ours.into(),
             personal: query.is_personal.into(),
             length: (query.first_words.max(1) as f64).ln(),
-            closeness: meaning.map_or(0.0, |it| it.plain_cosine),
-            size: (query.memories + 10.0).ln(),
+            closeness: meaning.map_or(0.0, |it| it.text),
+            size: (query.memories.max(FEW_MEMORIES) + 10.0).ln(),
             commonplace: meaning.map_or(0.0, |it| it.commonplace),
+            blend: cues.map_or(0.0, |it| it.blend),
+            closest: cues.map_or(0.0, |it| it.closest),
         }
     }
 }

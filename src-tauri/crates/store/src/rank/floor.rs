@@ -1,7 +1,7 @@
 //! The relevance floor of automatic recall: is this match more than a coincidence?
 //!
-//! Two logistic models over `Evidence` answer, one for words alone and one for words with meaning.
-//! `tests/eval/fit.mjs` fits their weights. A match clears the floor if its weighed sum is positive.
+//! A logistic model over `Evidence` answers, with weights for each way of matching, and for memories
+//! with cues and without. `tests/eval/fit.mjs` fits them. A match's margin is its weighed sum.
 
 use serde::Serialize;
 
@@ -10,31 +10,86 @@ use super::query::{Passage, Query};
 use super::weights;
 use super::words::Candidate;
 
-/// Beside the best memory that clears the floor, another needs only this share of its score.
-const COMPANION_SHARE: f64 = 0.4;
-/// In a prompt of more terms, stray words add up to a score that means nothing.
-const MAX_COMPANION_TERMS: usize = 16;
-/// Texts with nothing in common reach this cosine, so no weight may lift one that is below it.
-const CHANCE_CLOSENESS: f64 = 0.2;
+/// Texts with nothing in common reach these cosines, without cues and with, so no weight may lift a
+/// memory that shares no word and is below them.
+const CHANCE_COSINES: [f64; 2] = [0.215, 0.3];
+/// A memory that came near the prompt before needs only this share of them in a follow-up.
+const FOLLOW_UP_SHARE: f64 = 0.6;
+/// However clear the best match is, a memory that shares a telling word needs no more than this.
+const ENOUGH_WITH_A_WORD: f64 = 0.5;
+
+/// What a match rests on. Each has its own weights.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Signal {
+    Words,
+    English,
+    Multilingual,
+}
+
+pub struct Rules {
+    pub uncued: Rule,
+    pub cued: Rule,
+}
+
+pub struct Rule {
+    /// What each feature is worth.
+    pub evidence: Evidence,
+    /// Beside the best match, a memory needs this margin plus `rivalry` times the best one's.
+    pub company: f64,
+    pub rivalry: f64,
+}
 
 /// One way in which a memory may clear the floor.
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Case {
-    pub with_meaning: bool,
+    pub signal: Signal,
+    pub is_cued: bool,
+    pub shares_a_word: bool,
     pub evidence: Evidence,
 }
 
-impl Case {
+/// How a memory stands, by its best case.
+#[derive(Clone, Copy)]
+pub struct Standing {
     /// Above the floor, or if negative below it.
-    pub fn margin(&self) -> f64 {
-        let weights = if self.with_meaning {
-            &weights::WITH_MEANING
-        } else {
-            &weights::BY_WORDS
+    pub margin: f64,
+    rule: &'static Rule,
+    shares_a_word: bool,
+}
+
+impl Case {
+    fn standing(&self) -> Standing {
+        let Rules { uncued, cued } = match self.signal {
+            Signal::Words => &weights::WORDS,
+            Signal::English => &weights::ENGLISH,
+            Signal::Multilingual => &weights::MULTILINGUAL,
         };
-        self.evidence.weighed_by(weights)
+        let rule = if self.is_cued { cued } else { uncued };
+        let margin = self.evidence.weighed_by(&rule.evidence);
+        Standing {
+            margin,
+            rule,
+            shares_a_word: self.shares_a_word,
+        }
     }
+}
+
+/// Those worth giving. Nothing is unless the best clears the floor. Each other must then earn its
+/// own place, and the clearer the best match is, the more the others need.
+pub fn admitted(judged: Vec<(Candidate, Standing)>) -> Vec<Candidate> {
+    let margins = judged.iter().map(|(_, standing)| standing.margin);
+    let best = margins.fold(0.0, f64::max);
+    let earns_place = |it: &Standing| {
+        let mut needed = best.min(it.rule.company + it.rule.rivalry * best);
+        if it.shares_a_word {
+            needed = needed.min(ENOUGH_WITH_A_WORD);
+        }
+        best > 0.0 && it.margin >= needed
+    };
+    let kept = judged.into_iter().filter(|(_, it)| earns_place(it));
+    kept.map(|(candidate, _)| candidate).collect()
 }
 
 pub struct Floor<'a> {
@@ -62,40 +117,40 @@ impl<'a> Floor<'a> {
         }
     }
 
-    /// Keeps, of candidates that are best first, those worth giving.
-    pub fn relevant(&self, mut candidates: Vec<Candidate>) -> Vec<Candidate> {
-        let clears = |it: &Candidate| self.cases(it).iter().any(|case| case.margin() > 0.0);
-        let Some(best) = candidates
-            .iter()
-            .find(|it| clears(it))
-            .map(|best| best.score)
-        else {
-            return Vec::new();
-        };
-        let has_companions = self.whole.terms.len() <= MAX_COMPANION_TERMS;
-        candidates.retain(|it| {
-            let is_companion = has_companions && it.score >= COMPANION_SHARE * best;
-            let is_telling = |at: &usize| self.query.terms[*at].evidence > 0.0;
-            (is_companion && (it.is_close() || it.matches.keys().any(is_telling))) || clears(it)
-        });
-        candidates
+    /// `None` for a memory that has no case at all. `lift` is what the prompt before adds.
+    pub fn standing(&self, candidate: &Candidate, lift: f64) -> Option<Standing> {
+        let cases = self.cases(candidate, lift > 0.0).into_iter();
+        let standings = cases.map(|it| it.standing());
+        let mut best = standings.max_by(|a, b| a.margin.total_cmp(&b.margin))?;
+        best.margin += lift;
+        Some(best)
     }
 
     /// The prompt as a whole, and each of its sentences that shares a telling word with the memory.
-    pub fn cases(&self, candidate: &Candidate) -> Vec<Case> {
+    pub fn cases(&self, candidate: &Candidate, is_on_topic: bool) -> Vec<Case> {
         let Query {
             passages, terms, ..
         } = self.query;
         let is_telling =
             |at: &usize| terms[*at].evidence > 0.0 && candidate.matches.contains_key(at);
-        let case = |passage, tries, with_meaning| Case {
-            with_meaning,
+        let shares_a_word = self.whole.terms.iter().any(is_telling);
+        let case = |passage, tries, signal, is_cued| Case {
+            signal,
+            is_cued,
+            shares_a_word: shares_a_word || signal == Signal::Words,
             evidence: Evidence::of(self.query, passage, candidate, tries),
         };
         let has_meaning = candidate.closeness.is_some();
-        let by_meaning = has_meaning
-            .then(|| case(&self.whole, 1, true))
-            .filter(|it| it.evidence.share > 0.0 || it.evidence.closeness >= CHANCE_CLOSENESS);
+        let by_meaning = candidate.closeness.and_then(|it| {
+            let signal = match it.is_multilingual {
+                true => Signal::Multilingual,
+                false => Signal::English,
+            };
+            let chance = CHANCE_COSINES[usize::from(it.cues.is_some())];
+            let least = chance * if is_on_topic { FOLLOW_UP_SHARE } else { 1.0 };
+            let is_match = shares_a_word || it.cosine >= least;
+            is_match.then(|| case(&self.whole, 1, signal, it.cues.is_some()))
+        });
         let mut cases = Vec::from_iter(by_meaning);
         if !has_meaning || !self.is_read_whole {
             let parts = passages.iter().filter(|_| passages.len() > 1);
@@ -104,7 +159,8 @@ impl<'a> Floor<'a> {
                 // Among a paste's many words, any one will be somewhere in the store.
                 let needed = if passage.pasted { 2 } else { 1 };
                 if passage.terms.iter().filter(|at| is_telling(at)).count() >= needed {
-                    cases.push(case(passage, tries, false));
+                    let is_cued = !candidate.entry.cues.is_empty();
+                    cases.push(case(passage, tries, Signal::Words, is_cued));
                 }
             }
         }

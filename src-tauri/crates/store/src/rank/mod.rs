@@ -3,6 +3,7 @@
 mod closeness;
 mod evidence;
 mod floor;
+mod follow_up;
 mod query;
 mod reorder;
 mod retrieve;
@@ -11,5 +12,6 @@ mod words;
 
 pub use evidence::Evidence;
 pub use floor::Case;
+pub use follow_up::{Topic, is_follow_up};
 pub use retrieve::{Matching, Purpose, Weighed, plain_number, retrieve, weigh};
 pub use words::is_about;

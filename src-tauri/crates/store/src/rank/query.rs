@@ -6,7 +6,7 @@ use crate::Result;
 use crate::index::Index;
 use crate::terms::languages::{self, Guess, LANGUAGES};
 use crate::terms::lexicon::{self, Class};
-use crate::terms::{Form, scan, terms_of};
+use crate::terms::{Form, filler_in, scan, terms_of};
 
 /// Of a longer prompt, these ends are read as sentences. People ask before or after a paste.
 const END_BYTES: usize = 1500;
@@ -95,8 +95,10 @@ impl Query {
             term.holders = index.holders(&term.text)?;
         }
         query.add_stems(index, &typed)?;
+        let filler = filler_in(&typed);
+        let filler: HashSet<_> = filler.iter().flat_map(|word| terms_of(word)).collect();
         for term in &mut query.terms {
-            term.weigh(query.memories);
+            term.weigh(query.memories, filler.contains(&term.text));
         }
         Ok(query)
     }
@@ -182,8 +184,9 @@ impl Term {
         }
     }
 
-    fn weigh(&mut self, memories: f64) {
+    fn weigh(&mut self, memories: f64, is_filler: bool) {
         self.class = match (self.form, lexicon::class(&self.text)) {
+            _ if is_filler && !self.is_name => Class::Light,
             (Form::Fragment, _) => Class::Light,
             (Form::Pair, _) => Class::Common,
             // Will, May and Go.

@@ -6,7 +6,8 @@ use jiff::Timestamp;
 use serde::{Serialize, Serializer};
 
 use super::closeness::{self, Neighbours};
-use super::floor::{Case, Floor};
+use super::floor::{self, Case, Floor};
+use super::follow_up::Topic;
 use super::query::Query;
 use super::reorder;
 use super::words::{self, Candidate, Effort};
@@ -33,7 +34,11 @@ pub enum Purpose<'a> {
     /// Someone asked, so one matching term will do.
     Search { scope: &'a Scope, limit: usize },
     /// Nobody asked, so a match must clear the floor. The chat's own workspaces go first.
-    Prompt { workspaces: &'a [String] },
+    Prompt {
+        workspaces: &'a [String],
+        /// Of the prompt that this one follows up, or else empty.
+        after: &'a Topic,
+    },
 }
 
 pub struct Retrieved {
@@ -42,6 +47,8 @@ pub struct Retrieved {
     /// For those that have vectors, which of `vectors::passages` is closest to the question.
     pub passages: HashMap<Id, usize>,
     pub matching: Matching,
+    /// For a follow-up of this prompt.
+    pub topic: Topic,
 }
 
 /// A memory before the floor.
@@ -114,16 +121,30 @@ pub fn retrieve(
             .map(Retrieved::distinct);
     }
     let (mut candidates, matching) = candidates(index, folder, &query, text, purpose, wall)?;
+    let mut topic = Topic::default();
     match purpose {
-        Purpose::Prompt { .. } => {
+        Purpose::Prompt { after, .. } => {
             candidates.retain(|candidate| candidate.entry.holds_at(now));
-            candidates = Floor::new(&query, closeness::is_read_whole(text)).relevant(candidates);
+            let floor = Floor::new(&query, closeness::is_read_whole(text));
+            let judge = |mut candidate: Candidate| {
+                let lift = after.lift(candidate.entry.id);
+                let standing = floor.standing(&candidate, lift)?;
+                candidate.score *= 1.0 + lift;
+                Some((candidate, standing))
+            };
+            let judged = Vec::from_iter(candidates.into_iter().filter_map(judge));
+            topic = Topic::of(
+                judged
+                    .iter()
+                    .map(|(it, standing)| (it.entry.id, standing.margin)),
+            );
+            candidates = floor::admitted(judged);
         }
         Purpose::Search { .. } => candidates.retain(|it| it.is_close() || !it.matches.is_empty()),
     }
     if candidates.len() > 1 {
         let workspaces = match purpose {
-            Purpose::Prompt { workspaces } => *workspaces,
+            Purpose::Prompt { workspaces, .. } => *workspaces,
             Purpose::Search { .. } => &[],
         };
         reorder::reorder(&mut candidates, &Usage::open(folder), now, workspaces);
@@ -138,6 +159,7 @@ pub fn retrieve(
     Ok(Retrieved {
         passages,
         matching,
+        topic,
         ..Retrieved::distinct(ranked.collect())
     })
 }
@@ -145,11 +167,14 @@ pub fn retrieve(
 /// What the floor would judge for a prompt, best first.
 pub fn weigh(index: &Index, folder: &Folder, text: &str, wall: &Wall) -> Result<Vec<Weighed>> {
     let query = Query::new(index, text)?;
-    let purpose = Purpose::Prompt { workspaces: &[] };
+    let purpose = Purpose::Prompt {
+        workspaces: &[],
+        after: &Topic::default(),
+    };
     let (candidates, _) = candidates(index, folder, &query, text, &purpose, wall)?;
     let floor = Floor::new(&query, closeness::is_read_whole(text));
     let weighed = candidates.into_iter().map(|candidate| Weighed {
-        cases: floor.cases(&candidate),
+        cases: floor.cases(&candidate, false),
         score: candidate.score,
         path: candidate.entry.path,
     });
@@ -174,13 +199,18 @@ fn candidates(
                 .map_or(id.is_active_fact(), |ids| ids.contains(&id))
     };
     let mut ids = BTreeSet::from_iter(by_words(index, query, purpose, &admits)?);
+    if let Purpose::Prompt { after, .. } = purpose {
+        ids.extend(after.ids().filter(|id| admits(*id)));
+    }
     let (questions, count) = match purpose {
-        Purpose::Search { limit, .. } => (closeness::questions(query, text), NEAREST + limit),
+        Purpose::Search { limit, .. } => {
+            (closeness::questions(folder, query, text), NEAREST + limit)
+        }
         // "Go ahead" is not worth starting the model for.
         Purpose::Prompt { .. } if query.terms.iter().all(|term| term.class == Class::Light) => {
             (Vec::new(), 0)
         }
-        Purpose::Prompt { .. } => (closeness::questions(query, text), NEAREST),
+        Purpose::Prompt { .. } => (closeness::questions(folder, query, text), NEAREST),
     };
     let neighbours = Neighbours::find(folder, index, &questions, count, &admits, &ids)?;
     ids.extend(neighbours.ids());
@@ -290,6 +320,7 @@ impl Retrieved {
             memories,
             passages: HashMap::new(),
             matching: Matching::BY_WORDS,
+            topic: Topic::default(),
         }
     }
 }

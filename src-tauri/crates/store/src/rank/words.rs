@@ -10,8 +10,8 @@ use super::closeness::Closeness;
 use super::query::Query;
 
 use crate::index::{Id, Index, IndexedMemory};
-use crate::terms::FIELD_END;
 use crate::terms::lexicon::{self, Class};
+use crate::terms::{CUES_FIELD, FIELD_END};
 
 use crate::error::Result;
 
@@ -89,7 +89,7 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    /// Close enough in meaning to be shown, by a search or beside a better match, with no word shared.
+    /// Close enough in meaning to be shown, by a search with no word shared.
     pub(super) fn is_close(&self) -> bool {
         self.closeness.is_some_and(|it| it.cosine >= LEAST_COSINE)
     }
@@ -205,7 +205,7 @@ pub fn score(query: &Query, entry: IndexedMemory) -> Candidate {
                 // A title mostly repeats the claim, so it adds less than another mention would.
                 found.count += if is_text { 1.0 } else { 0.6 };
                 found.in_heading |= !is_text;
-                found.leads |= place == 0 && field != 2;
+                found.leads |= place == 0 && field != 2 && field != CUES_FIELD;
             }
             phrases.extend(
                 previous

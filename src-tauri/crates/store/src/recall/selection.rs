@@ -15,7 +15,7 @@ use crate::git::Writer;
 use crate::index::{self, Freshness, Index, IndexReport, IndexedMemory, LookAt};
 use crate::injected::strip_injected;
 use crate::projects::View;
-use crate::rank::{self, Purpose};
+use crate::rank::{self, Purpose, Topic};
 
 /// The memories chosen for a prompt or a new chat. None counts as given until it is delivered.
 #[derive(Debug, Clone)]
@@ -54,8 +54,12 @@ impl Selection {
     ) -> Result<Self> {
         let prompt = strip_injected(prompt);
         let wall = view.unasked(&prompt)?;
+        let chat = options.session_id.filter(|id| !id.is_empty());
+        let is_follow_up = rank::is_follow_up(&prompt);
+        let after = chat.filter(|_| is_follow_up);
         let purpose = Purpose::Prompt {
             workspaces: &view.own,
+            after: &after.map_or_else(Topic::default, |id| Topic::of_chat(folder, id)),
         };
         let (shown, any_given) = (OnceCell::new(), Cell::new(false));
         // What the chat has already does not use up the limit.
@@ -72,6 +76,10 @@ impl Selection {
             LookAt::Commits,
             |index| {
                 let found = rank::retrieve(index, folder, now, &prompt, &purpose, &wall)?;
+                if let Some(id) = chat.filter(|_| !is_follow_up) {
+                    // At worst the next follow-up is judged by itself.
+                    _ = found.topic.keep(folder, id);
+                }
                 // The hook does not look for hand edits, but it never names a file that is gone.
                 let entries = found
                     .memories

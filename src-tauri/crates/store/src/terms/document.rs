@@ -7,8 +7,10 @@ use super::scan::terms_of;
 use crate::format::Memory;
 use crate::{paths, time};
 
-/// Parts a memory's stored terms into title, text and labels, and in another language the text's stems and the title's.
+/// Parts a memory's stored terms into title, text and labels, then in another language the text's
+/// stems and the title's, and then its cues. Empty fields at the end are left out.
 pub const FIELD_END: &str = "|";
+pub const CUES_FIELD: usize = 5;
 /// Past this many terms, a memory's text keeps only those that are new.
 const FULL_TEXT_TERMS: usize = 1000;
 
@@ -40,6 +42,12 @@ pub fn document_terms(path: &str, memory: &Memory) -> String {
             .into_iter()
             .flatten(),
     );
+    let cues = memory.cues().join("\n");
+    if !cues.is_empty() {
+        let stems = stems("", &cues).into_iter().flatten().flatten();
+        fields.resize(CUES_FIELD, Vec::new());
+        fields.push(terms_of(&cues).into_iter().chain(stems).collect());
+    }
     let fields: Vec<_> = fields.iter().map(|terms| terms.join(" ")).collect();
     fields.join(&format!(" {FIELD_END} "))
 }

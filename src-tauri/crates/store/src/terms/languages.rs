@@ -117,6 +117,16 @@ impl Language {
     }
 }
 
+/// Whether a text is plainly not English, in whatever language it may be.
+pub fn is_foreign(text: &str) -> bool {
+    let text = &text[..text.floor_char_boundary(2000)];
+    let letters = || text.chars().filter(|c| c.is_alphabetic());
+    let is_latin = |c: &char| *c < '\u{250}';
+    2 * letters().filter(is_latin).count() < letters().count()
+        || Guess::of(text).is_sure
+        || (super::filler_in(text).len()) >= if text.is_ascii() { 3 } else { 1 }
+}
+
 /// In lowercase, and without single Latin letters, which code is full of.
 pub fn words(text: &str) -> impl Iterator<Item = String> {
     let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');

@@ -3,23 +3,22 @@
 //! The model runs outside the lock, in rounds. Each round is kept, so a kill loses only that one.
 
 use std::collections::HashSet;
+use std::fs;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::records::{self, Kept, Records};
+use super::records::{self, Kept, Records, Vectors};
 use super::table::{self, Table};
-use super::{FOLDER, Key, key, model_failed, passages};
+use super::{FOLDERS, Key, folder_for, key, model_failed, passages};
 use crate::disk;
 use crate::error::{At, Result};
 use crate::folder::Folder;
 use crate::index::{self, Id};
-use crate::meaning::{DIMENSIONS, Embed, Meaning, Vector};
+use crate::meaning::{DIMENSIONS, Embed, Meaning};
 use crate::terms::languages::Guess;
 use crate::text::cut;
 
 const LOCK: &str = "vectors.lock";
-/// Held by the one process that fills in the background.
-const FILLER_LOCK: &str = "vectors-filler.lock";
 const ROUND: Duration = Duration::from_secs(4);
 /// What a write or a search spends on vectors before it leaves them to the background.
 const BRIEFLY: Duration = Duration::from_millis(200);
@@ -44,29 +43,25 @@ struct Wanted {
 }
 
 /// `None` for a file that is no longer what the index says.
-type Made = (Key, Option<Vec<Vector>>);
+type Made = (Key, Option<Vectors>);
 
 /// Returns how many vectors it made. Without a model it does nothing.
 pub fn fill(folder: &Folder, pace: Pace) -> Result<usize> {
     let Some(meaning) = folder.meaning() else {
         return Ok(0);
     };
-    let _filler = match pace {
-        Pace::Background => match folder.lock(FILLER_LOCK, Some(Instant::now()))? {
-            None => return Ok(0),
-            held => held,
-        },
-        Pace::Urgent | Pace::Brief => None,
-    };
     let mut changed_since = HashSet::new();
-    let mut missing = settle(folder, pace, &[], &changed_since, false)?;
-    if pace != Pace::Brief {
-        // A prompt keeps a fault of the model to itself, and leaves it to be found here.
+    let name = folder_for(meaning);
+    // A prompt keeps a fault of the model to itself, and leaves it to be found here. It loads the
+    // model only once there is a table, so one of an earlier format is converted here too.
+    if pace != Pace::Brief || Table::open(folder).is_none() {
         meaning
             .load()
             .and_then(|embed| embed("test"))
             .map_err(model_failed)?;
+        remove_the_other_models(folder, name)?;
     }
+    let mut missing = settle(folder, name, pace, &[], &changed_since, false)?;
     let mut written = 0;
     // The model may be removed meanwhile.
     while !missing.is_empty() && meaning.model().is_some() {
@@ -76,17 +71,20 @@ pub fn fill(folder: &Folder, pace: Pace) -> Result<usize> {
             missing.reverse();
         }
         let made = round(folder, meaning, &missing, pace)?;
-        written += made
-            .iter()
-            .flat_map(|(_, vectors)| vectors)
-            .flatten()
-            .count();
+        if folder_for(meaning) != name {
+            // The other model took its place, and may have made some of these.
+            return fill(folder, pace);
+        }
+        let vectors = made.iter().flat_map(|(_, vectors)| vectors);
+        written += vectors
+            .map(|it| it.passages.len() + it.cues.len())
+            .sum::<usize>();
         changed_since.extend(
             made.iter()
                 .filter(|made| made.1.is_none())
                 .map(|made| made.0),
         );
-        missing = settle(folder, pace, &made, &changed_since, false)?;
+        missing = settle(folder, name, pace, &made, &changed_since, false)?;
         if pace == Pace::Brief {
             break;
         }
@@ -113,18 +111,26 @@ pub fn follow(folder: &Folder) {
 }
 
 pub fn ask_for_filling(folder: &Folder) {
-    let is_free = folder
-        .lock(FILLER_LOCK, Some(Instant::now()))
-        .is_ok_and(|lock| lock.is_some());
-    if let Some(meaning) = folder.meaning().filter(|_| is_free) {
+    if let Some(meaning) = folder.meaning() {
         meaning.fill_later(&folder.root);
     }
 }
 
 /// Leaves no vector of a memory that the index no longer has. It needs no model.
 pub fn prune(folder: &Folder) -> Result<()> {
-    if folder.private(FOLDER).exists() {
-        settle(folder, Pace::Urgent, &[], &HashSet::new(), true)?;
+    for name in FOLDERS.into_iter().filter(|it| folder.private(it).exists()) {
+        settle(folder, name, Pace::Urgent, &[], &HashSet::new(), true)?;
+    }
+    Ok(())
+}
+
+fn remove_the_other_models(folder: &Folder, kept: &str) -> Result<()> {
+    for name in FOLDERS.into_iter().filter(|name| *name != kept) {
+        let place = folder.private(name);
+        if place.exists() {
+            let _lock = folder.lock(LOCK, None)?;
+            fs::remove_dir_all(&place).at(&place)?;
+        }
     }
     Ok(())
 }
@@ -137,13 +143,19 @@ fn round(
 ) -> Result<Vec<Made>> {
     let until = Instant::now() + if pace == Pace::Brief { BRIEFLY } else { ROUND };
     let queue = Mutex::new(missing.iter());
+    let is_multilingual = meaning.is_multilingual();
     let work = || {
         let embed = meaning.load().map_err(model_failed)?;
         let mut made = Vec::new();
         while let Some(wanted) = queue.lock().ok().and_then(|mut queue| queue.next()) {
-            match passages_of(folder, wanted) {
-                Some(texts) if pace == Pace::Brief && texts.len() > BRIEF_PASSAGES => {}
-                Some(texts) => made.push((wanted.key, Some(embed_all(&embed, &texts)?))),
+            match texts_of(folder, wanted) {
+                Some([passages, _]) if pace == Pace::Brief && passages.len() > BRIEF_PASSAGES => {}
+                Some(texts) => {
+                    made.push((
+                        wanted.key,
+                        Some(embed_all(&embed, is_multilingual, &texts)?),
+                    ));
+                }
                 None => made.push((wanted.key, None)),
             }
             if Instant::now() >= until {
@@ -168,36 +180,43 @@ fn round(
     })
 }
 
-/// The index reports a file that cannot be read.
-fn passages_of(folder: &Folder, wanted: &Wanted) -> Option<Vec<String>> {
+/// Its passages and its cues. The index reports a file that cannot be read.
+fn texts_of(folder: &Folder, wanted: &Wanted) -> Option<[Vec<String>; 2]> {
     let memory = folder.load(&wanted.path).ok()?.memory;
-    let is_same = key(
-        &cut(&memory.title, index::MAX_TITLE),
-        &memory.article.hash(),
-    ) == wanted.key;
-    is_same.then(|| passages(&memory))
+    let (title, cues) = (cut(&memory.title, index::MAX_TITLE), memory.cues());
+    let is_same = key(&title, &memory.article.hash(), &cues.join("\n")) == wanted.key;
+    is_same.then(|| [passages(&memory), cues])
 }
 
-/// One for each text, with zeros for a text that the model cannot read. None if it can read none.
-fn embed_all(embed: &Embed, texts: &[String]) -> Result<Vec<Vector>> {
-    let read = |text: &String| match Guess::of(text).is_sure {
+/// A passage that the model cannot read gets zeros, unless it can read none. Such a cue is left out.
+fn embed_all(
+    embed: &Embed,
+    is_multilingual: bool,
+    [passages, cues]: &[Vec<String>; 2],
+) -> Result<Vectors> {
+    let read = |text: &String| match !is_multilingual && Guess::of(text).is_sure {
         true => Ok(None),
-        false => embed(text).map_err(model_failed),
+        false => Ok(embed(text).map_err(model_failed)?.map(|it| it.vector)),
     };
-    let senses = texts.iter().map(read).collect::<Result<Vec<_>>>()?;
-    if senses.iter().all(Option::is_none) {
-        return Ok(Vec::new());
+    let read_all = |texts: &[String]| texts.iter().map(read).collect::<Result<Vec<_>>>();
+    let mut passages = read_all(passages)?;
+    if passages.iter().all(Option::is_none) {
+        passages.clear();
     }
-    let vectors = senses
+    let or_zeros = passages
         .into_iter()
-        .map(|sense| sense.map_or([0.0; DIMENSIONS], |it| it.vector));
-    Ok(vectors.collect())
+        .map(|it| it.unwrap_or([0.0; DIMENSIONS]));
+    Ok(Vectors {
+        passages: or_zeros.collect(),
+        cues: read_all(cues)?.into_iter().flatten().collect(),
+    })
 }
 
 /// Keeps what was `made`, drops what is dead once there is much of it, and writes the table.
 /// Returns what is still to be made.
 fn settle(
     folder: &Folder,
+    name: &str,
     pace: Pace,
     made: &[Made],
     changed_since: &HashSet<Key>,
@@ -213,7 +232,7 @@ fn settle(
     // Read under the lock, so that nothing comes back after `prune`.
     let (revision, is_whole, mut wanted) = listing(folder)?;
     let keys: HashSet<Key> = wanted.iter().map(|wanted| wanted.key).collect();
-    let place = folder.private_folder(FOLDER)?;
+    let place = folder.private_folder(name)?;
     let (path, draft) = (place.join(records::FILE), place.join("draft"));
     let mut records = Records::open(&path).at(&path)?;
     for (key, vectors) in made.iter().filter(|(key, _)| keys.contains(key)) {
@@ -256,11 +275,14 @@ fn listing(folder: &Folder) -> Result<(i64, bool, Vec<Wanted>)> {
         let Some(page) = page.filter(|page| !page.is_empty()) else {
             break;
         };
-        wanted.extend(page.into_iter().map(|(id, [title, hash, path])| Wanted {
-            id,
-            key: key(&title, &hash),
-            path,
-        }));
+        wanted.extend(
+            page.into_iter()
+                .map(|(id, [title, hash, cues, path])| Wanted {
+                    id,
+                    key: key(&title, &hash, &cues),
+                    path,
+                }),
+        );
     }
     let (revision, is_built) = before.unwrap_or((0, false));
     Ok((revision, is_built && before == state()?, wanted))

@@ -50,7 +50,7 @@ pub fn pairs(table: &Table, least: f32, admits: &dyn Fn(Id) -> bool) -> Result<V
     let mut found = Vec::new();
     for (one, other) in paired.collect::<BTreeSet<_>>() {
         let (one, other) = (&rows[one].0, &rows[other].0);
-        if let ([a], [b]) = (&*table.read(one, 1)?, &*table.read(other, 1)?) {
+        if let ([a], [b]) = (&*table.read(one, 0, 1)?, &*table.read(other, 0, 1)?) {
             let cosine = cosine(&a.vector(), &b.vector());
             if cosine >= least {
                 found.push([Near::new(one.id, cosine, a), Near::new(other.id, cosine, b)]);

@@ -1,7 +1,8 @@
 //! The vectors themselves: records of one size, only ever appended, or copied to a new file.
 //!
 //! A record is a memory's key, how many of its records follow, a byte for each dimension, and a CRC.
-//! One that is damaged or half written is passed over, and so is made again.
+//! A memory has one for each passage. If it has cues, their blend with its opening follows, and then
+//! one for each cue. One that is damaged or half written is passed over, and so is made again.
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -9,7 +10,7 @@ use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use super::Key;
-use crate::meaning::{DIMENSIONS, Vector, unit};
+use crate::meaning::{DIMENSIONS, Vector, cosine, unit};
 
 pub const FILE: &str = "records";
 const VECTOR_AT: usize = size_of::<Key>() + 2;
@@ -17,6 +18,8 @@ const CHECK_AT: usize = VECTOR_AT + DIMENSIONS;
 const SIZE: usize = CHECK_AT + 4;
 /// Added to the count of following records in a memory's first.
 const FIRST: u16 = 0x8000;
+/// Added in those of its blend and its cues.
+const CUE: u16 = 0x4000;
 
 /// Which of a vector's dimensions are positive.
 pub type Signs = [u8; DIMENSIONS / 8];
@@ -26,7 +29,26 @@ pub struct Record([u8; SIZE]);
 /// Where a memory's records are. A passage that the model could not read has no positive dimension.
 pub struct Kept {
     pub slot: u32,
+    /// Of its passages, and then of its blend if it has cues.
     pub signs: Vec<Signs>,
+    /// The records of its blend and its cues.
+    pub cue_slots: u8,
+}
+
+/// What the model made of one memory.
+#[derive(Default)]
+pub struct Vectors {
+    pub passages: Vec<Vector>,
+    pub cues: Vec<Vector>,
+}
+
+impl Vectors {
+    /// Halfway between the opening and the cues' mean. It is close to what either is close to.
+    fn blend(&self, opening: &Vector) -> Option<Vector> {
+        let share = (self.cues.len() as f32).recip();
+        let mean = |at: usize| self.cues.iter().map(|cue| cue[at] * share).sum::<f32>();
+        (!self.cues.is_empty()).then(|| unit(std::array::from_fn(|at| opening[at] + mean(at))))
+    }
 }
 
 impl Record {
@@ -61,8 +83,17 @@ impl Record {
         }))
     }
 
+    /// With a vector of length one.
+    pub fn cosine(&self, other: &Vector) -> f32 {
+        let mut own = [0.0; DIMENSIONS];
+        for (x, byte) in own.iter_mut().zip(&self.0[VECTOR_AT..]) {
+            *x = byte.cast_signed().into();
+        }
+        cosine(&own, other) / cosine(&own, &own).sqrt().max(1.0)
+    }
+
     fn following(&self) -> u16 {
-        self.place() & !FIRST
+        self.place() & !(FIRST | CUE)
     }
 
     fn is_first(&self) -> bool {
@@ -115,13 +146,10 @@ impl Records {
             }
             let mut found = match before {
                 Some((of, left, found)) if of == key && left - 1 == following => found,
-                _ if record.is_first() => Kept {
-                    slot,
-                    signs: Vec::new(),
-                },
+                _ if record.is_first() => Kept::at(slot),
                 _ => continue,
             };
-            found.signs.push(record.signs());
+            found.add(&record);
             match following {
                 0 => _ = kept.insert(key, found),
                 left => run = Some((key, left, found)),
@@ -130,37 +158,31 @@ impl Records {
         Ok(Self { file, slots, kept })
     }
 
-    /// With no vectors, one record of zeros says that the memory was looked at.
-    pub fn append(&mut self, key: Key, vectors: &[Vector]) -> io::Result<()> {
-        let vectors = if vectors.is_empty() {
-            &[[0.0; DIMENSIONS]]
-        } else {
-            vectors
+    /// With no passages, one record of zeros says that the memory was looked at.
+    pub fn append(&mut self, key: Key, vectors: &Vectors) -> io::Result<()> {
+        let passages = match vectors.passages.as_slice() {
+            [] => &[[0.0; DIMENSIONS]],
+            passages => passages,
         };
-        let count = vectors.len() as u16;
-        let records: Vec<_> = (0..count)
-            .zip(vectors)
-            .map(|(at, vector)| {
-                Record::new(
-                    &key,
-                    (count - 1 - at) | if at == 0 { FIRST } else { 0 },
-                    vector,
-                )
-            })
-            .collect();
+        let blend = vectors.blend(&passages[0]);
+        let all = Vec::from_iter(passages.iter().chain(&blend).chain(&vectors.cues));
+        let record = |(at, vector): (usize, &&Vector)| {
+            let mark = match at {
+                0 => FIRST,
+                _ if at >= passages.len() => CUE,
+                _ => 0,
+            };
+            Record::new(&key, (all.len() - 1 - at) as u16 | mark, vector)
+        };
+        let records: Vec<_> = all.iter().enumerate().map(record).collect();
         let bytes: Vec<u8> = records.iter().flat_map(|record| record.0).collect();
         self.file
             .seek(SeekFrom::Start(u64::from(self.slots) * SIZE as u64))?;
         self.file.write_all(&bytes)?;
-        let signs = records.iter().map(Record::signs).collect();
-        self.kept.insert(
-            key,
-            Kept {
-                slot: self.slots,
-                signs,
-            },
-        );
-        self.slots += u32::from(count);
+        let mut kept = Kept::at(self.slots);
+        records.iter().for_each(|record| kept.add(record));
+        self.kept.insert(key, kept);
+        self.slots += records.len() as u32;
         Ok(())
     }
 
@@ -179,8 +201,23 @@ impl Records {
 }
 
 impl Kept {
+    fn at(slot: u32) -> Self {
+        Self {
+            slot,
+            signs: Vec::new(),
+            cue_slots: 0,
+        }
+    }
+
+    fn add(&mut self, record: &Record) {
+        if self.cue_slots == 0 {
+            self.signs.push(record.signs());
+        }
+        self.cue_slots = (self.cue_slots).saturating_add(u8::from(record.place() & CUE != 0));
+    }
+
     pub fn slots(&self) -> usize {
-        self.signs.len()
+        self.signs.len() + usize::from(self.cue_slots.saturating_sub(1))
     }
 
     pub fn was_read(&self) -> bool {

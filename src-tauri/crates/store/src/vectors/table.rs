@@ -9,18 +9,18 @@ use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use super::records::{self, Kept, Record, Signs};
-use super::{FOLDER, Key, key_of};
+use super::{Key, folder_for, key_of};
 use crate::error::{At, Result};
 use crate::folder::Folder;
 use crate::index::{Id, Index, IndexedMemory};
-use crate::meaning::{Vector, cosine};
+use crate::meaning::Vector;
 
 pub const FILE: &str = "table";
 const HEADER: usize = 5 * 8;
-/// An id, a slot and a count, before the signs.
-const ROW: usize = 8 + 4 + 2;
+/// An id, a slot, the number of signs and the slots for cues, before the signs.
+const ROW: usize = 8 + 4 + 2 + 1;
 /// How many memories are judged by their records, at the least.
-const SHORTLIST: usize = 200;
+const SHORTLIST: usize = 150;
 /// Of a long memory, so many passages around the likeliest.
 const WINDOW: usize = 8;
 
@@ -45,15 +45,26 @@ pub struct Near {
     key: Key,
 }
 
+/// A memory that is near a question, by its text or by its cues.
+pub struct Found {
+    pub near: Near,
+    /// The cosine of its blend, if it has cues.
+    pub blend: Option<f32>,
+    /// That of its closest passage or cue.
+    pub closest: f32,
+}
+
 pub(super) struct Row {
     pub id: Id,
     pub slot: u32,
+    passages: usize,
+    cue_slots: usize,
 }
 
 /// Records to read, and what their signs promise.
 struct Likely {
     row: Row,
-    /// The passage that `row` points to.
+    /// The first passage to read.
     first: usize,
     count: usize,
     estimate: i32,
@@ -99,6 +110,7 @@ impl Table {
             file.write_all(&id.0.to_le_bytes())?;
             file.write_all(&kept.slot.to_le_bytes())?;
             file.write_all(&(kept.signs.len() as u16).to_le_bytes())?;
+            file.write_all(&[kept.cue_slots])?;
             file.write_all(kept.signs.as_flattened())?;
         }
         file.flush()
@@ -106,7 +118,8 @@ impl Table {
 
     /// `None` if there is none, or it is not whole. Filling makes another, or says why it cannot.
     pub fn open(folder: &Folder) -> Option<Self> {
-        let open = |name| File::open(folder.private(FOLDER).join(name)).ok();
+        let place = folder.private(folder_for(folder.meaning.as_deref()?));
+        let open = |name| File::open(place.join(name)).ok();
         let mut file = open(FILE)?;
         let mut header = [[0; 8]; HEADER / 8];
         file.read_exact(header.as_flattened_mut()).ok()?;
@@ -140,35 +153,78 @@ impl Table {
         Ok((share.min(1.0) * 1e4).floor() / 1e4)
     }
 
-    /// At least the `count` nearest that `admits` lets in, and those of `also`. The nearest first,
-    /// each with its closest passage's vector.
+    /// At least the `count` whose text is nearest among those that `admits` lets in, and those of
+    /// `also`. The nearest first.
     pub fn nearest(
         &self,
         question: &Vector,
         count: usize,
         admits: &dyn Fn(Id) -> bool,
         also: &BTreeSet<Id>,
-    ) -> Result<Vec<(Near, Vector)>> {
-        let likely = self.shortlist(question, SHORTLIST.max(2 * count), admits, also);
-        let mut near = Vec::new();
-        for Likely {
-            row, first, count, ..
-        } in likely.at(Path::new(FILE))?
-        {
-            let records = self.read(&row, count)?;
-            let passages = records.iter().zip(first..).map(|(record, passage)| {
-                let vector = record.vector();
-                let near = Near::new(row.id, cosine(question, &vector), record);
-                (Near { passage, ..near }, vector)
-            });
-            near.extend(passages.max_by(|(a, _), (b, _)| a.cosine.total_cmp(&b.cosine)));
-        }
-        near.sort_by(|(a, _), (b, _)| b.cosine.total_cmp(&a.cosine).then(a.id.cmp(&b.id)));
-        Ok(near)
+    ) -> Result<Vec<Near>> {
+        let found = self.find(question, count, admits, also, false)?;
+        Ok(found.into_iter().map(|it| it.near).collect())
     }
 
-    pub(super) fn read(&self, row: &Row, count: usize) -> Result<Vec<Record>> {
-        Record::read(&self.records, row.slot, count).at(Path::new(records::FILE))
+    /// The `count` nearest and those of `also`, where a memory is as near as its text or its cues.
+    pub fn nearest_with_cues(
+        &self,
+        question: &Vector,
+        count: usize,
+        admits: &dyn Fn(Id) -> bool,
+        also: &BTreeSet<Id>,
+    ) -> Result<Vec<Found>> {
+        let found = self.find(question, count, admits, also, true)?.into_iter();
+        let kept = (0..)
+            .zip(found)
+            .filter(|(rank, it)| *rank < count || also.contains(&it.near.id));
+        Ok(kept.map(|(_, found)| found).collect())
+    }
+
+    fn find(
+        &self,
+        question: &Vector,
+        count: usize,
+        admits: &dyn Fn(Id) -> bool,
+        also: &BTreeSet<Id>,
+        with_cues: bool,
+    ) -> Result<Vec<Found>> {
+        let likely = self.shortlist(question, SHORTLIST.max(2 * count), admits, also, with_cues);
+        let mut found = Vec::new();
+        for likely in likely.at(Path::new(FILE))? {
+            found.extend(self.judge(question, &likely, with_cues)?);
+        }
+        let best = |it: &Found| it.blend.map_or(it.closest, |blend| blend.max(it.closest));
+        found.sort_by(|a, b| best(b).total_cmp(&best(a)).then(a.near.id.cmp(&b.near.id)));
+        Ok(found)
+    }
+
+    fn judge(&self, question: &Vector, likely: &Likely, with_cues: bool) -> Result<Option<Found>> {
+        let Likely { row, first, .. } = likely;
+        let records = self.read(row, *first, likely.count)?;
+        let passages = records.iter().zip(*first..).map(|(record, passage)| Near {
+            passage,
+            ..Near::new(row.id, record.cosine(question), record)
+        });
+        let Some(near) = passages.max_by(|a, b| a.cosine.total_cmp(&b.cosine)) else {
+            return Ok(None);
+        };
+        let records = match with_cues && row.cue_slots > 0 {
+            true => self.read(row, row.passages, row.cue_slots)?,
+            false => Vec::new(),
+        };
+        let own = records.iter().filter(|record| record.key() == near.key);
+        let mut cosines = own.map(|record| record.cosine(question));
+        Ok(Some(Found {
+            blend: cosines.next(),
+            closest: cosines.fold(near.cosine, f32::max),
+            near,
+        }))
+    }
+
+    pub(super) fn read(&self, row: &Row, first: usize, count: usize) -> Result<Vec<Record>> {
+        let slot = row.slot.saturating_add(first as u32);
+        Record::read(&self.records, slot, count).at(Path::new(records::FILE))
     }
 
     pub(super) fn each(&self, mut visit: impl FnMut(Row, &[Signs])) -> io::Result<()> {
@@ -178,11 +234,17 @@ impl Table {
         for _ in 0..self.memories {
             let mut row = [0; ROW];
             reader.read_exact(&mut row)?;
-            let [id @ .., a, b, c, d, low, high] = row;
+            let [id @ .., a, b, c, d, low, high, cue_slots] = row;
             signs.resize(u16::from_le_bytes([low, high]).into(), [0; _]);
             reader.read_exact(signs.as_flattened_mut())?;
             let (id, slot) = (Id(i64::from_le_bytes(id)), u32::from_le_bytes([a, b, c, d]));
-            visit(Row { id, slot }, &signs);
+            let row = Row {
+                id,
+                slot,
+                passages: signs.len().saturating_sub(usize::from(cue_slots > 0)),
+                cue_slots: cue_slots.into(),
+            };
+            visit(row, &signs);
         }
         Ok(())
     }
@@ -193,6 +255,7 @@ impl Table {
         length: usize,
         admits: &dyn Fn(Id) -> bool,
         also: &BTreeSet<Id>,
+        with_cues: bool,
     ) -> io::Result<Vec<Likely>> {
         let sums = sums_by_signs(question);
         let estimate = |signs: &Signs| -> i32 {
@@ -212,19 +275,18 @@ impl Table {
         self.each(|row, signs| {
             while also.next_if(|id| **id < row.id).is_some() {}
             let is_named = also.peek() == Some(&&row.id);
-            let passages = signs.iter().map(estimate).zip(0_usize..);
-            let Some((estimate, at)) = admits(row.id).then(|| passages.max()).flatten() else {
+            let (passages, blend) = signs.split_at(row.passages);
+            let passages = passages.iter().map(estimate).zip(0_usize..);
+            let Some((by_text, at)) = admits(row.id).then(|| passages.max()).flatten() else {
                 return;
             };
+            let by_cues = blend.first().filter(|_| with_cues).map(estimate);
+            let estimate = by_cues.map_or(by_text, |it| it.max(by_text));
             if estimate < bar && !is_named {
                 return;
             }
-            let count = signs.len().min(WINDOW);
-            let first = at.saturating_sub(WINDOW / 2).min(signs.len() - count);
-            let row = Row {
-                slot: row.slot.saturating_add(first as u32),
-                ..row
-            };
+            let count = row.passages.min(WINDOW);
+            let first = at.saturating_sub(WINDOW / 2).min(row.passages - count);
             if is_named { &mut named } else { &mut best }.push(Likely {
                 row,
                 first,

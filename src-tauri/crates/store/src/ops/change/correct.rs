@@ -38,9 +38,19 @@ impl Store {
     /// Archives `target` and writes its replacement, which keeps its place, tags, entities and
     /// importance. If another memory says the new thing already, that one is the replacement.
     pub fn correct(&self, target: &str, correction: &Correction) -> Result<Corrected> {
+        self.correct_with_cues(target, correction, &[])
+    }
+
+    /// `correct`. The replacement has the old memory's cues, unless there are any here.
+    pub fn correct_with_cues(
+        &self,
+        target: &str,
+        correction: &Correction,
+        cues: &[String],
+    ) -> Result<Corrected> {
         let ((corrected, from), commit_sha) = self.add(|change| {
             let old = change.load(target)?;
-            let mut ready = Ready::new(self, correction.draft(&old))?;
+            let mut ready = Ready::new(self, correction.draft(&old, cues))?;
             let reason = given(&correction.reason);
             let reason = reason.map(|text| self.screen(text, &old, &mut ready.warnings));
             let corrected = change.correct(&old, &ready, reason.as_deref())?;
@@ -137,7 +147,7 @@ impl Change<'_> {
 }
 
 impl Correction {
-    fn draft(&self, old: &Loaded) -> Draft {
+    fn draft(&self, old: &Loaded, cues: &[String]) -> Draft {
         let metas = &old.memory.metas;
         let memory_type = self.memory_type.unwrap_or(metas.memory_type);
         let is_task = memory_type == MemoryType::Task;
@@ -145,6 +155,10 @@ impl Correction {
             workspace: paths::workspace(&old.path).map(String::from),
             tags: old.memory.tags.clone(),
             entities: old.memory.entities.clone(),
+            cues: match cues.is_empty() {
+                true => old.memory.cues(),
+                false => cues.into(),
+            },
             importance: metas.importance.map(i64::from),
             provenance: self.provenance.clone(),
             task_status: metas.task_status.filter(|_| is_task),

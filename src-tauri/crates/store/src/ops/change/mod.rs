@@ -3,6 +3,7 @@
 mod additions;
 pub mod archive;
 pub mod correct;
+mod cues;
 pub mod disagreements;
 pub mod edit;
 pub mod follow;

@@ -99,6 +99,21 @@ impl Store {
         })
     }
 
+    /// The first active facts that have no cues and that the caller may change, and how many there are.
+    pub fn without_cues(&self, limit: usize) -> Result<(Vec<Listed>, usize)> {
+        let view = self.view()?;
+        let mut filter = Scope::default().filter(&view.asked("", None)?)?;
+        filter.require(Condition::NotTask);
+        filter.require(Condition::Uncued);
+        let mut entries = self.with_index(|index| filter.entries(index, u32::MAX as usize))?;
+        entries.retain(|entry| view.check_change(&entry.path).is_ok());
+        let count = entries.len();
+        Ok((
+            entries.into_iter().take(limit).map(Listed::new).collect(),
+            count,
+        ))
+    }
+
     /// How many memories a caller that is kept to its project would gain by asking for all.
     pub fn left_out_of_list(&self, query: &ListQuery) -> Result<usize> {
         let (view, workspace) = (self.view()?, given(&query.scope.workspace));

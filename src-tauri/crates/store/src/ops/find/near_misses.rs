@@ -4,10 +4,12 @@ use std::collections::{BTreeSet, HashSet};
 
 use crate::error::Result;
 use crate::format::MemoryType;
-use crate::index::{IndexedMemory, Scope};
+use crate::index::{IndexedMemory, Label, Scope};
 use crate::projects::Catalog;
+use crate::rank::{self, Purpose, Topic};
 use crate::recall::{self, HookOptions};
 use crate::store::Store;
+use crate::terms::languages::is_foreign;
 use crate::terms::terms_of;
 
 const LOOKED_AT: usize = 20;
@@ -28,6 +30,10 @@ pub enum LeftOut {
     OtherProject,
     Task,
     Expired,
+    /// The calling tool loads the note that it was imported from.
+    OwnNote,
+    /// A correction takes its place in this project.
+    Overridden,
     /// It is relevant, but better ones used up the limit or the budget.
     NoRoom,
     TooWeak,
@@ -43,7 +49,8 @@ impl Store {
             ..*options
         };
         let relevant = self.select_for_prompt(prompt, &unlimited)?.memories();
-        let wall = self.view_from(options.cwd)?.unasked(prompt)?;
+        let view = self.view_from(options.cwd)?;
+        let wall = view.unasked(prompt)?;
         let everything = Scope {
             types: (MemoryType::NAMES.iter().map(|name| name.parse())).collect::<Result<_>>()?,
             include_archived: true,
@@ -60,17 +67,38 @@ impl Store {
             _ => LeftOut::TooWeak,
         };
         self.with_index(|index| {
+            let overridden = index.overridden(&view.own, !view.is_in_a_project())?;
+            let purpose = Purpose::Prompt {
+                workspaces: &view.own,
+                after: &Topic::default(),
+            };
+            let admitted =
+                rank::retrieve(index, &self.folder, self.now(), prompt, &purpose, &wall)?;
             let mut misses = Vec::new();
             for hit in hits.iter().take(SHOWN) {
-                misses.extend(index.entry_at(&hit.path)?.map(|entry| NearMiss {
-                    why: why(&entry),
+                let Some(entry) = index.entry_at(&hit.path)? else {
+                    continue;
+                };
+                let is_own_note = admitted.memories.iter().any(|(it, _)| it.id == entry.id)
+                    && !index.labels_of(entry.id, Label::LoadedBy)?.is_empty();
+                misses.push(NearMiss {
+                    why: match why(&entry) {
+                        LeftOut::TooWeak if overridden.contains(&entry.id) => LeftOut::Overridden,
+                        LeftOut::TooWeak if is_own_note => LeftOut::OwnNote,
+                        other => other,
+                    },
                     shared: shared_words(prompt, &entry),
                     path: entry.path,
                     title: entry.title,
-                }));
+                });
             }
             Ok(misses)
         })
+    }
+
+    /// Whether the prompt's language keeps it from being read for its meaning.
+    pub fn lacks_language_of(&self, prompt: &str) -> bool {
+        is_foreign(prompt) && !self.folder.meaning().is_some_and(|it| it.is_multilingual())
     }
 
     /// The paths of the preferences that a new chat, in any project, has no room for.

@@ -8,6 +8,7 @@ use crate::index::{Id, Index, Wall};
 use crate::meaning::{Vector, cosine};
 use crate::ops::change::Ready;
 use crate::rank::Matching;
+use crate::terms::languages::is_foreign;
 use crate::vectors::{self, Pace, Table};
 use crate::{Result, Store};
 
@@ -65,10 +66,13 @@ impl Store {
         Ok(share)
     }
 
-    /// Erases the vectors of every text that no memory holds any more. It needs no model.
-    pub fn prune_vectors(&self) -> Result<()> {
-        self.with_index(|_| Ok(()))?;
-        vectors::prune(&self.folder)
+    /// Whether a tenth or more of the latest memories are not in English. It waits for nothing.
+    pub fn is_partly_foreign(&self) -> bool {
+        // This only decides what is offered, so an index that cannot be read now means no.
+        let latest = crate::index::peek(&self.folder, |index| index.recent(0, 100));
+        let latest = latest.ok().flatten().unwrap_or_default();
+        let foreign = latest.iter().filter(|it| is_foreign(&it.gist)).count();
+        foreign > 0 && 10 * foreign >= latest.len()
     }
 
     /// Active facts of one project that say nearly the same, the closest first. `None` without a model.
@@ -173,9 +177,9 @@ fn stored_near(
     let admits = |id: Id| id.is_active_fact() && may_pass(id);
     let near = table.nearest(vector, MOST_REPORTED, &admits, &BTreeSet::new())?;
     let mut found = Vec::new();
-    for (near, _) in near
+    for near in near
         .iter()
-        .take_while(|(near, _)| near.cosine >= NEARLY_THE_SAME)
+        .take_while(|near| near.cosine >= NEARLY_THE_SAME)
     {
         let entry = near
             .entry(index)?
