@@ -44,3 +44,21 @@ test("background work that failed shows its cause until it succeeds", () => {
   home.ok("mend");
   assert.equal(row("background:refresh-index"), undefined);
 });
+
+test("a tool that has been in use and has never called is not healthy", () => {
+  const home = new Home({ ".claude/projects/app/earlier.jsonl": "{}" }).remember();
+  home.ok("integrations", "install", "claude");
+  const failing = () => {
+    const { checks } = home.ok("integrations", "doctor").hosts[0];
+    return checks.filter(({ ok }) => !ok).map(({ name }) => name);
+  };
+  assert.deepEqual(failing(), []);
+
+  const anHourOn = new Date(Date.now() + 3_600_000);
+  home.write(".claude/projects/app/later.jsonl", "{}");
+  fs.utimesSync(home.at(".claude/projects/app/later.jsonl"), anHourOn, anHourOn);
+  assert.deepEqual(failing(), ["seen-working"]);
+
+  home.run(["hook", "session-start", "--host", "claude"], { input: '{"session_id":"s"}' });
+  assert.deepEqual(failing(), []);
+});

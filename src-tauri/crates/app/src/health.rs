@@ -20,6 +20,7 @@ pub fn check(env: &Environment, target: &Target, each: &mut dyn FnMut(&Check)) -
         let background = write.ok.then(|| background_rows(env, &choices.store));
         let rows = [write, crate::model::health_row(env)]
             .into_iter()
+            .chain(silence_row(env, target))
             .chain(cloud_row(env, &choices.store))
             .chain(background.into_iter().flatten());
         checks.extend(rows.inspect(|check| each(check)));
@@ -63,6 +64,18 @@ fn write_row(root: &Path) -> Check {
             .fold(row, Check::suggest)
             .fixed_by(Fix::ShowFile { path: root.into() }),
     }
+}
+
+/// Files can be right and still go unread, as when a tool has moved its settings.
+fn silence_row(env: &Environment, target: &Target) -> Option<Check> {
+    let calls = crate::calls::read(env).ok()?;
+    let has_called = calls.connections.iter().any(|seen| seen.caller == *target);
+    (!has_called && memhtml_install::was_used_since_connecting(env, target)).then(|| {
+        let detail = "The tool has been in use since it was connected, and has never called memhtml.";
+        Check::fail("seen-working", detail)
+            .suggest("Quit the tool fully, open it again and start a new chat.")
+            .suggest("If that does not help, see that memhtml is switched on in the tool's list of MCP servers.")
+    })
 }
 
 fn cloud_row(env: &Environment, root: &Path) -> Option<Check> {

@@ -127,10 +127,6 @@ impl Error {
         self.kind
     }
 
-    pub fn code(&self) -> &'static str {
-        self.kind.code()
-    }
-
     pub fn hints(&self) -> &[Hint] {
         &self.hints
     }

@@ -10,8 +10,6 @@
 mod chats;
 mod conflicted;
 mod credentials;
-mod disk;
-mod error;
 mod folder;
 mod format;
 mod git;
@@ -35,8 +33,10 @@ mod time;
 mod usage;
 mod vectors;
 
+use memhtml_base::{disk, error};
+
 pub use chats::{
-    Excerpt, PastChat, PastTurn, Prompt, Said, Session, SessionLink, SessionQuery, Turn, redact,
+    Excerpt, PastChat, PastTurn, Prompt, Said, Session, SessionLink, SessionQuery, Turn,
 };
 pub use error::{Error, ErrorKind, Result};
 pub use format::Spread;

@@ -18,7 +18,6 @@ use rusqlite::{Connection, TransactionBehavior};
 pub use forget::SavedTurn;
 pub use links::{MAX_LINKS, SessionLink};
 pub use past::{PastChat, PastTurn};
-pub use redact::redact;
 pub use search::{Session, SessionQuery};
 pub use transcripts::{Excerpt, Prompt, Said};
 pub use turns::Turn;

@@ -1,1 +1,0 @@
-pub use memhtml_base::error::*;
