@@ -24,7 +24,7 @@ test("a dry run shows what the window would tick, and writes nothing", () => {
   const home = new Home();
   liveIn(home);
   const report = home.ok("import", "--dry-run");
-  assert.deepEqual(texts(report).slice(0, 2), [SPELLING, HERON]);
+  assert.deepEqual(texts(report).slice(0, 2), [HERON, SPELLING]);
   assert.deepEqual([report.facts.length, report.unticked, report.added], [3, 1, 0]);
   assert.ok(!home.exists("memhtml"));
 });
@@ -64,7 +64,8 @@ test("a fact reaches other tools, in its own project only", () => {
   home.ok("import");
   assert.match(given(home, "codex", own, QUESTION), /heron/);
   assert.doesNotMatch(given(home, "codex", other, QUESTION) + given(home, "codex", other), /heron/);
-  assert.match(given(home, "codex", other), /ocelot[^]*British/);
+  assert.match(given(home, "codex", own), /British/);
+  assert.match(given(home, "codex", other), /^(?![^]*British)[^]*ocelot/);
 });
 
 test("a tool is not handed a fact for as long as it loads that itself", () => {
@@ -72,6 +73,7 @@ test("a tool is not handed a fact for as long as it loads that itself", () => {
   const { own, other } = liveIn(home);
   home.ok("import");
   assert.equal(given(home, "claude", own, QUESTION) + given(home, "claude", own), "");
+  home.ok("check", "answer", home.ok("check", "list").questions[0].id, "every-chat");
   assert.match(given(home, "claude", other), /British/, "its notes are per project");
   fs.rmSync(home.at(claudeNotes(home, own, "deploy-branch", "")));
   assert.match(given(home, "claude", own, QUESTION), /heron/);

@@ -20,8 +20,8 @@ const hostsOf = (report) => report.hosts.map(({ host }) => host);
 
 for (const [reader, own, other, others] of PAIRS) {
   test(`${reader} follows ${other}`, () => {
-    const home = new Computer();
-    home.project("app");
+    // Without git, since in a repository no shared instruction file is made for one person.
+    const home = new Computer({ "app/": "" });
     const scope = own.startsWith("app/") ? APP : [];
     const before = home.tree();
     const assertOnlyIn = (file) => {
@@ -51,8 +51,7 @@ for (const [reader, own, other, others] of PAIRS) {
 }
 
 test("tools that are connected together are reported once each, in the usual order", () => {
-  const home = new Computer({ ".cursor/": "", ".config/opencode/": "" });
-  home.project("app");
+  const home = new Computer({ ".cursor/": "", ".config/opencode/": "", "app/": "" });
   assert.deepEqual(hostsOf(home.install(...APP)), ["cursor", "opencode"]);
   assert.ok(!home.exists("app/.cursor/rules"));
   assert.equal(home.install(...APP).changed, false);
@@ -61,6 +60,7 @@ test("tools that are connected together are reported once each, in the usual ord
 test("a team's files do not rely on one person's", () => {
   const home = new Computer();
   home.project("app");
+  home.write("app/AGENTS.md", "# App\n");
   home.install("codex", ...APP);
   home.install("cursor", ...APP, "--bare-command");
   assert.ok(home.exists("app/.cursor/rules/memhtml.mdc"));

@@ -48,7 +48,7 @@ test("a tool without projects is refused by name and skipped otherwise", () => {
 });
 
 test("for one person, local files are used and a home path in git is warned of", () => {
-  const home = withProject({ "app/.mcp.json": "{}\n" });
+  const home = withProject({ "app/.mcp.json": "{}\n", "app/CLAUDE.md": "" });
   const { warnings } = home.install("claude", ...APP).hosts[0];
   assert.ok(
     home.exists("app/.claude/settings.local.json") && !home.exists("app/.claude/settings.json"),
@@ -105,6 +105,23 @@ test("each worktree hides its own files, and sharing shows them again", () => {
   home.install("claude", "--project", "second", "--bare-command");
   assert.match(home.changes("second"), /\.mcp\.json/);
   assert.equal(home.read(EXCLUDE), before);
+});
+
+test("no file stays hidden from git once it holds the user's own lines", () => {
+  const home = committed();
+  for (const host of FOUR) home.install(host, ...APP);
+  assert.ok(!home.exists("app/CLAUDE.md") && !home.exists("app/AGENTS.md"));
+  const chat = () => {
+    const input = JSON.stringify({ session_id: crypto.randomUUID(), cwd: home.at("app") });
+    home.run(["hook", "session-start", "--host", "claude"], { input, cwd: home.at("app") });
+    return home.changes("app").trim();
+  };
+  assert.equal(chat(), "");
+  home.replaceIn("app/.mcp.json", '"mcpServers": {', '"mcpServers": { "mine": { "command": "x" },');
+  home.replaceIn("app/.claude/settings.local.json", "{", '{ "model": "mine",');
+  assert.equal(chat(), "?? .mcp.json");
+  home.install("claude", ...APP, "--hooks", "session");
+  assert.equal(chat(), "?? .mcp.json");
 });
 
 test("for one person, instructions that git tracks get no note", () => {

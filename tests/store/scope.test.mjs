@@ -166,6 +166,10 @@ test("a private project shows not even its file names elsewhere", async (t) => {
     const said = async (one) => JSON.stringify(await blog(name, args(one))).replaceAll(one, "");
     assert.equal(await said(path), await said(missing), name);
   }
+  const bare = await serve(t, home, "blog", { bare: true });
+  assert.deepEqual((await bare("memory_search", { query: "heron" })).hits, []);
+  for (const place of [{ workspace: "acme" }, { path }])
+    assert.match(await bare("memory_write", { ...FACT, ...place }), /only from its own chats/);
   const cwd = home.at("blog");
   for (const command of [["search", "heron"], ["list"], ["status"], ["trace", "search", "heron"]])
     assert.doesNotMatch(home.run([...command, "--for-chat"], { cwd }).stdout, /merger/i);

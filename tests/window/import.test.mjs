@@ -29,20 +29,20 @@ test("three clicks give Codex a fact that only Claude Code had, in its project o
   const app = await openApp(t, agent.home);
   await app.click("Review changes");
   await app.apply("Connected");
-  await app.see("Claude Code knows 3 things about you and 2 projects");
+  await app.see("Claude Code knows 3 things about 2 projects");
   await assertAccessible(app);
   await app.click("Import 3 memories");
   await app.see("Imported 3 memories");
 
   claudeNotes(agent.home, other, "tea", "Likes tea.", "user");
   await app.go("Home");
-  await app.see("Claude Code knows 1 more thing about you");
+  await app.see("Claude Code knows 1 more thing about 1 project");
 
   approve(agent);
   const sent = (cwd) => agent.turn({ cwd, prompt: "which branch do deploys come from?" }).join();
   assert.ok(sent(own).includes(HERON));
   const elsewhere = sent(other);
-  assert.ok(elsewhere.includes(SPELLING) && !elsewhere.includes("heron"));
+  assert.ok(!elsewhere.includes(SPELLING) && !elsewhere.includes("heron"));
 });
 
 test("the list is ticked and edited before one commit, which can be undone", async (t) => {
@@ -55,7 +55,7 @@ test("the list is ticked and edited before one commit, which can be undone", asy
   await app.click("Edit Invoices are");
   await app.type("Text", " Never by hand.");
   await app.choose("Kind", "How-to");
-  await app.choose("Where it applies", "Only in api (~/a/api)");
+  await app.choose("Where it applies", "Only in a/api");
   await assertAccessible(app);
 
   await app.go("Tools");

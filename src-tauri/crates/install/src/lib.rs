@@ -32,6 +32,7 @@ pub use host::command::typed_command;
 pub use host::http_key;
 pub use memhtml_base::{Environment, Os, paths};
 pub use pieces::artifact::{Artifact, Piece, Role};
+pub use plan::exclude::show_edited_files;
 pub use plan::review::{FileChange, FileReview, Review, ToolReview};
 pub use plan::{Action, EntryAction, EntryReport, Outcome, Plan, plan};
 pub use request::{Choices, Consent, Mode, Request, Scope, Target};

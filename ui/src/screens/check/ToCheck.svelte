@@ -1,8 +1,10 @@
 <script lang="ts">
+  import { onDestroy } from "svelte";
   import type { CheckMemory, CheckQuestion } from "../../bindings";
   import Empty from "../../parts/Empty.svelte";
   import Notice from "../../parts/Notice.svelte";
   import { app } from "../../state/app.svelte";
+  import { view } from "../memories/view.svelte";
   import DeleteForGood from "../purge/DeleteForGood.svelte";
   import { questions } from "./list.svelte";
   import Question from "./Question.svelte";
@@ -16,6 +18,11 @@
     const words = [text, ...memories.flatMap((one) => [one.title, one.text])].join(" ");
     return terms.every((term) => words.toLowerCase().includes(term));
   }
+
+  // Someone who comes back later wants the memories, not an empty list.
+  onDestroy(() => {
+    if (view.tab === "check" && questions.total === 0) view.tab = "memories";
+  });
 </script>
 
 <section class="stack" aria-label="To check">

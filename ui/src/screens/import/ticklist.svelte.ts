@@ -1,6 +1,5 @@
 // A plan as the user has ticked and edited it. Facts are named by their places in the plan.
 import type { FactEdit, ImportChoice, ImportPlan, NumberedPlan } from "../../bindings";
-import { projectLabels } from "./words";
 
 export class TickList {
   readonly number: number;
@@ -14,7 +13,7 @@ export class TickList {
   constructor({ number, plan }: NumberedPlan) {
     this.number = number;
     this.plan = plan;
-    this.projects = projectLabels(plan.projects);
+    this.projects = new Map(plan.projects.map(({ workspace, name }) => [workspace, name]));
     this.#ticks = plan.facts.map((fact) => fact.ticked);
   }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { doing, knows, projectLabels } from "./words";
+import { doing, knows } from "./words";
 
 const source = { id: "claude", name: "Claude Code", doubt: null };
 
@@ -14,13 +14,4 @@ test("a source says whom its facts are about", () => {
 test("progress gives its numbers", () => {
   const progress = { stage: "preparing", done: 1200, total: 5000 } as const;
   expect(doing(progress)).toBe("Importing… 1,200 of 5,000 facts");
-});
-
-test("only projects of one name show their folders", () => {
-  const labels = projectLabels([
-    { workspace: "api", name: "api", folder: "~/a/api" },
-    { workspace: "api-1f", name: "api", folder: "~/b/api" },
-    { workspace: "shop", name: "Shop", folder: "~/shop" },
-  ]);
-  expect([...labels.values()]).toEqual(["api (~/a/api)", "api (~/b/api)", "Shop"]);
 });

@@ -1,5 +1,5 @@
 // What the import says.
-import type { FactKind, Progress, PlannedProject, PlannedSource } from "../../bindings";
+import type { FactKind, Progress, PlannedSource } from "../../bindings";
 import { count } from "../../logic/words";
 
 export const KINDS: Record<FactKind, string> = {
@@ -31,16 +31,4 @@ export function doing({ stage, done, total }: Progress): string {
   if (stage === "saving") return total > 0 ? `Saving ${memories(total)}…` : "Saving…";
   const verb = stage === "comparing" ? "Looking for what is new" : "Importing";
   return `${verb}… ${count(done, "of", "of")} ${count(total, "fact")}`;
-}
-
-/** By workspace. Projects of one name are told apart by their folders. */
-export function projectLabels(all: PlannedProject[]): Map<string, string> {
-  const times = new Map<string, number>();
-  for (const { name } of all) times.set(name, (times.get(name) ?? 0) + 1);
-  return new Map(
-    all.map(({ workspace, name, folder }) => [
-      workspace,
-      times.get(name) === 1 ? name : `${name} (${folder ?? workspace})`,
-    ]),
-  );
 }

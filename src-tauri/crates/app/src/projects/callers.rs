@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use memhtml_base::{Environment, Error, Result, log, paths};
 use memhtml_install::hosts::{self, ANY_HOST, FOLDER_VARIABLE, HOST_VARIABLE, Host, ServerFolder};
-use memhtml_install::{Settings, connected_targets};
+use memhtml_install::{Settings, connected_targets, show_edited_files};
 use memhtml_store::{Caller, Reach, Store};
 
 use crate::memories;
@@ -173,9 +173,16 @@ impl Agent {
 }
 
 /// Notes where a tool is at work, so that its project is known there whatever becomes of the folder.
-/// A chat goes on without that, so a failure is only logged.
+/// It is also the moment to see whether someone has written to a file that we hid from git.
+/// A chat goes on without either, so a failure is only logged.
 pub fn note_chat(env: &Environment, store: &Store) {
-    if let Err(error) = store.note_chat(None) {
+    let caller = store.caller();
+    let checkout = caller
+        .folder
+        .as_ref()
+        .and_then(|folder| caller.checkout_at(folder));
+    let shown = checkout.map_or(Ok(()), |checkout| show_edited_files(env, &checkout.root));
+    if let Err(error) = store.note_chat(None).and(shown.map_err(Error::from)) {
         log::failed(env, "projects", &error);
     }
 }

@@ -2,7 +2,10 @@
 
 /// Our own variable and markers, which the preview must show.
 pub fn is_ours(name: &str) -> bool {
-    matches!(name, "MEMHTML_ROOT" | "MEMHTML_HOST" | "MEMHTML")
+    matches!(
+        name,
+        "MEMHTML_ROOT" | "MEMHTML_HOST" | "MEMHTML_FOLDER" | "MEMHTML"
+    )
 }
 
 /// Whether any value inside may be a secret, whatever its own name.

@@ -63,6 +63,18 @@ pub(super) fn recall(
     }
 }
 
+/// Whether someone has written to `file` since we did, if we still know what we wrote.
+pub(super) fn is_touched(
+    env: &Environment,
+    disk: &Disk,
+    file: &Path,
+) -> Result<Option<bool>, Problem> {
+    let (Some(_), Some(text)) = (disk.read(&location(env, file))?, disk.text(file)?) else {
+        return Ok(None);
+    };
+    Ok(Some(recall(env, disk, file, &text)?.is_none()))
+}
+
 pub(super) fn remember(
     env: &Environment,
     disk: &Disk,

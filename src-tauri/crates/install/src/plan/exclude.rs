@@ -5,15 +5,17 @@
 
 use std::path::{Path, PathBuf};
 
-use memhtml_base::durable::Access;
+use memhtml_base::durable::{Access, Staged};
+use memhtml_base::{Environment, Error, ErrorKind};
 use memhtml_edit::block::{self, Markers};
 
 use super::file::FilePlan;
 use super::{Change, FileKind, TargetPlan, baseline, content, guard};
+use crate::computer::disk::Disk;
 use crate::computer::problem::Problem;
 use crate::computer::project;
 use crate::connection::receipt::Claim;
-use crate::connection::resolved::Connection;
+use crate::connection::resolved::{Connection, receipts_folder};
 use crate::pieces::artifact::Piece;
 
 const BACKUPS: &str = "*.memhtml-backup-*";
@@ -62,7 +64,20 @@ impl<'a> Exclude<'a> {
             && !file.edits.claims.iter().any(is_block)
             && !file.edits.claims.is_empty()
             && file.change.after.is_some()
+            && (file.change.before.is_none() || self.is_still_ours(&file.change.file.path))
             && !project::is_tracked(&self.connection.root, &file.change.file.path)
+    }
+
+    /// A file that `show_edited_files` gave back to git is not hidden again.
+    fn is_still_ours(&self, file: &Path) -> bool {
+        let Connection {
+            env, disk, root, ..
+        } = self.connection;
+        let mut lines = self.body.iter().flat_map(|body| body.lines());
+        match baseline::is_touched(env, disk, file) {
+            Ok(Some(is_touched)) => !is_touched || is_personal(file),
+            _ => pattern(root, file).is_some_and(|own| lines.any(|line| line == own)),
+        }
     }
 
     /// Makes this connection's lines name those of `files` that it hides.
@@ -130,6 +145,60 @@ impl<'a> Exclude<'a> {
         lines.splice(start..end.unwrap_or(lines.len()), own);
         lines.join("\n")
     }
+}
+
+/// Stops hiding the files of ours in the project at `root` that someone else has written to, since a
+/// pull overwrites a hidden file without a word.
+pub fn show_edited_files(env: &Environment, root: &Path) -> Result<(), Problem> {
+    let has_receipts = receipts_folder(env, Some(root)).is_dir();
+    let Some(repository) = has_receipts
+        .then(|| git2::Repository::open(root).ok())
+        .flatten()
+    else {
+        return Ok(());
+    };
+    let (disk, path) = (
+        Disk::default(),
+        repository.commondir().join("info").join("exclude"),
+    );
+    let Some(text) = disk.text(&path)?.filter(|_| !path.is_symlink()) else {
+        return Ok(());
+    };
+    let broken = |error| Problem::broken(&path, error);
+    let body = block::read(&text, Markers::Shell)
+        .map_err(broken)?
+        .unwrap_or_default();
+    let mut kept = Vec::new();
+    for line in body.lines() {
+        let file = line
+            .strip_prefix('/')
+            .map(|name| root.join(name.replace('\\', "")));
+        match file.filter(|file| !is_personal(file)) {
+            Some(file)
+                if baseline::is_touched(env, &disk, &memhtml_base::paths::normalize(&file))?
+                    == Some(true) => {}
+            _ => kept.push(line),
+        }
+    }
+    if kept.len() == body.lines().count() {
+        return Ok(());
+    }
+    let after = block::upsert(&text, Markers::Shell, &kept.join("\n")).map_err(broken)?;
+    let is_unchanged = || match Disk::default().text(&path)? {
+        Some(now) if now == text => Ok(()),
+        _ => Err(Problem::from(Error::in_file(
+            ErrorKind::Conflict,
+            &path,
+            "changed meanwhile.",
+        ))),
+    };
+    Staged::write(&path, after.as_bytes(), Access::Ordinary)?.publish_if(is_unchanged)
+}
+
+/// A tool's own file for one person, such as `settings.local.json`, which no team commits.
+fn is_personal(file: &Path) -> bool {
+    file.file_name()
+        .is_some_and(|name| name.to_string_lossy().contains(".local."))
 }
 
 /// The line that matches this one file and no other.

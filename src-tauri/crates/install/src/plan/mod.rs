@@ -3,7 +3,7 @@
 
 mod backup;
 mod baseline;
-mod exclude;
+pub(crate) mod exclude;
 mod file;
 pub(crate) mod guard;
 mod jobs;

@@ -26,7 +26,7 @@ pub enum Reach {
     /// A person or a script: it sees the whole store, and a workspace is the one that it names.
     #[default]
     Store,
-    /// An agent that sees the whole store. A new workspace that it names joins its project.
+    /// An agent that sees all but other private projects. A new workspace that it names joins its project.
     Agent,
     /// An agent that is kept to its project and to the memories that belong to none.
     Project,

@@ -37,7 +37,7 @@ pub fn locate<'a>(
 ) -> Result<HashMap<Destination, Located>> {
     let mut all = Vec::from_iter(all.collect::<BTreeSet<_>>());
     all.sort_by_cached_key(|one| matches!(one, Destination::Named(_)) || is_gone(one));
-    let (mut located, mut names_of_gone) = (HashMap::new(), HashSet::new());
+    let (mut workspaces, mut names_of_gone) = (Vec::new(), HashSet::new());
     for destination in all {
         let workspace = match destination {
             Destination::Everywhere => continue,
@@ -57,16 +57,20 @@ pub fn locate<'a>(
                 }
             }
         };
-        let catalog = &filing.catalog;
+        workspaces.push((destination.clone(), workspace));
+    }
+    // A project's label depends on those that were begun after it.
+    let catalog = &filing.catalog;
+    let located = workspaces.into_iter().map(|(destination, workspace)| {
         let main = catalog.main(&workspace);
         let found = Located {
             workspace: main.into(),
             name: catalog.label(main),
             private: catalog.is_private(main),
         };
-        located.insert(destination.clone(), found);
-    }
-    Ok(located)
+        (destination, found)
+    });
+    Ok(located.collect())
 }
 
 fn is_gone(destination: &Destination) -> bool {

@@ -78,10 +78,13 @@ impl<'a> Filing<'a> {
         let typed = given(&draft.path).map(|path| path.trim_start_matches('/').to_owned());
         let typed = typed.filter(|path| paths::is_usable(path));
         let is_bound = self.standing.is_private || self.caller.reach.is_confined();
+        let in_path = typed.as_deref().and_then(paths::workspace);
         if !is_bound && typed.is_some() {
+            if let Some(workspace) = in_path.filter(|workspace| self.is_closed(workspace)) {
+                self.another_project(workspace, &[workspace.into()])?;
+            }
             return Ok((draft, None));
         }
-        let in_path = typed.as_deref().and_then(paths::workspace);
         let is_tool_at_home = !self.caller.reach.is_person() && self.is_in_a_project();
         let stays = self.standing.is_private
             || (is_tool_at_home && (!draft.everywhere || opens_chats(draft.memory_type)));
@@ -185,12 +188,19 @@ impl<'a> Filing<'a> {
                 (self.home()?, true)
             }
             [] if is_bound => (self.by_name(name)?, true),
-            known if is_bound => (self.another_project(name, known)?, false),
+            known if is_bound || known.iter().any(|one| self.is_closed(one)) => {
+                (self.another_project(name, known)?, false)
+            }
             [only] if name.contains('/') => (only.clone(), false),
             _ => (self.by_name(name)?, false),
         };
         self.decided.insert(name.into(), decided.clone());
         Ok(decided)
+    }
+
+    /// For a caller who is not in a private project.
+    fn is_closed(&self, workspace: &str) -> bool {
+        !self.caller.reach.is_person() && self.catalog.is_private(workspace)
     }
 
     fn is_own_name(&self, name: &str) -> bool {

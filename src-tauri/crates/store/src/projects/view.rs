@@ -146,8 +146,8 @@ impl<'a> View<'a> {
                 Wall::around(parts.filter(|part| !self.is_closed(part)).collect())
             }
             None if reach == Reach::Project => self.unasked(text)?,
-            None if reach == Reach::AllProjects => Wall::without(self.closed()?),
-            None => Wall::NONE,
+            None if reach.is_person() => Wall::NONE,
+            None => Wall::without(self.closed()?),
         })
     }
 
@@ -175,7 +175,7 @@ impl<'a> View<'a> {
 
     /// Another project's, which keeps its memories to itself.
     fn is_closed(&self, workspace: &str) -> bool {
-        self.caller.reach.is_confined()
+        !self.caller.reach.is_person()
             && self.catalog.is_private(workspace)
             && !self.owns(workspace)
     }
@@ -221,7 +221,7 @@ impl<'a> View<'a> {
 
     /// Whether the caller may see a chat that was held in `folder`.
     pub fn shows_chat(&self, folder: Option<&Path>) -> bool {
-        if !self.caller.reach.is_confined() {
+        if self.caller.reach.is_person() {
             return true;
         }
         let theirs = folder.and_then(|folder| self.caller.checkout_at(folder));
@@ -256,6 +256,6 @@ impl<'a> View<'a> {
             }
             (None, ours, theirs) => ours.is_none() && theirs.is_none(),
         };
-        is_ours || (self.caller.reach == Reach::AllProjects && !standing.is_private)
+        is_ours || (self.caller.reach != Reach::Project && !standing.is_private)
     }
 }
