@@ -125,6 +125,7 @@ test("syncing follows a renamed folder, and after a restore Home says that it ha
 test("a move into Dropbox is warned of first, and leaving lists the copies that stay", async (t) => {
   const [desk, , between] = connectedDesk();
   desk.write("Dropbox/notes.txt", "");
+  desk.ok("settings", "--memory-folder", desk.store);
   const app = await openApp(t, desk, MANUAL);
   await app.go("Settings");
   await app.pick("Move…", desk.at("Dropbox"));

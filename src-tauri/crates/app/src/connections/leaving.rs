@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use memhtml_base::{Environment, Error, ErrorKind, LeftoverKind, OwnFile, Result, disk};
-use memhtml_install::{Consent, Request, Status};
+use memhtml_install::{Consent, Request, Settings, Status};
 use memhtml_store::{SYNC_FOLDER, SessionQuery, Store};
 use serde::Serialize;
 use ts_rs::TS;
@@ -122,6 +122,11 @@ pub fn kept(env: &Environment, stores: &[PathBuf]) -> Result<Vec<Kept>> {
         let path = Some(file.path(env)).filter(|path| path.exists());
         Vec::from_iter(path.map(|path| path.display().to_string()))
     };
+    let settings = Settings::path(env);
+    let beside = disk::listing(settings.parent().unwrap_or(&settings))?.into_iter();
+    let mended = beside.map(|file| file.display().to_string());
+    let mended =
+        mended.filter(|file| file.starts_with(&format!("{}.memhtml-backup-", settings.display())));
     let all = [
         (
             "Copies of your memories, where you synced them. Delete these only when no computer needs them.",
@@ -130,7 +135,10 @@ pub fn kept(env: &Environment, stores: &[PathBuf]) -> Result<Vec<Kept>> {
         ("The code that opens those copies.", own(OwnFile::SyncKeys)),
         (
             "The backup of memhtml's own settings.",
-            own(OwnFile::SettingsCopy),
+            own(OwnFile::SettingsCopy)
+                .into_iter()
+                .chain(mended)
+                .collect(),
         ),
     ];
     let present = all.into_iter().filter(|(_, places)| !places.is_empty());

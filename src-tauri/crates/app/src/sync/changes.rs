@@ -254,7 +254,7 @@ fn name_of_other(env: &Environment, root: &Path, id: &str) -> Result<String> {
 
 /// What a change would do, a sentence each. Empty for one that needs no review.
 pub fn review(env: &Environment, root: &Path, change: &SyncChange) -> Result<Vec<String>> {
-    const OTHERS: &str = "Each of your other computers stops syncing until you enter the new code there. Nothing that it saves meanwhile is lost.";
+    const OTHERS: &str = "Each of your other computers stops syncing until you enter the new code there. What you save there meanwhile is sent afterwards.";
     const COPIES: &str =
         "A cloud service may keep the deleted files in its bin, so empty that too.";
     let lines: Vec<String> = match change {

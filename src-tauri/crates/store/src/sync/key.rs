@@ -158,7 +158,7 @@ pub(super) fn read_code(typed: &str) -> Result<String> {
 
 pub(super) fn where_the_code_is(error: Error) -> Error {
     error
-        .hint("On a computer that syncs there, Settings shows the code under Other computers.")
+        .terminal_hint("On a computer that syncs there, Settings shows the code.")
         .terminal_hint(
             "There, `memhtml sync --show-code`. Here, `memhtml sync --folder DIR --code CODE`.",
         )

@@ -20,6 +20,8 @@ pub struct Outcome {
     pub disagreements: Vec<[Origin; 2]>,
     /// The paths that held a memory before either side changed it.
     pub old_paths: HashSet<String>,
+    /// The ids of the memories that only one side has.
+    pub new_ids: HashSet<String>,
 }
 
 pub fn decide(
@@ -79,9 +81,10 @@ pub fn decide(
         }
         outcome.pages.push(page);
     }
-    outcome
-        .pages
-        .extend(new.into_iter().flat_map(BTreeMap::into_values));
+    for page in new.into_iter().flat_map(BTreeMap::into_values) {
+        outcome.new_ids.insert(page.traits.id.clone());
+        outcome.pages.push(page);
+    }
     Ok(outcome)
 }
 

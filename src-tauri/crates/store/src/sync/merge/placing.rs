@@ -43,7 +43,8 @@ impl<'r> MergedFiles<'r> {
         pages.sort_by_cached_key(|page| (page.memory.metas.created_at.clone(), page.blob()));
         let displaced = pages.into_iter().filter_map(|page| merged.offer(page));
         let mut displaced = Vec::from_iter(displaced);
-        let mut contested = merged.known_as_others(&displaced, &outcome.old_paths);
+        let mut contested =
+            merged.known_as_others(&displaced, &outcome.old_paths, &outcome.new_ids);
         let new = merged
             .pages
             .values()
@@ -63,7 +64,12 @@ impl<'r> MergedFiles<'r> {
     }
 
     /// The paths that one side gave to a new memory, while the other side's memory has left them.
-    fn known_as_others(&self, displaced: &[Page], old_paths: &HashSet<String>) -> BTreeSet<String> {
+    fn known_as_others(
+        &self,
+        displaced: &[Page],
+        old_paths: &HashSet<String>,
+        new_ids: &HashSet<String>,
+    ) -> BTreeSet<String> {
         let mut found = BTreeSet::new();
         for page in self.pages.values().chain(displaced) {
             let is_on_a_side_with = |other: &Page| {
@@ -76,7 +82,9 @@ impl<'r> MergedFiles<'r> {
                 })
             };
             let earlier = identity::earlier_paths(&page.path, &page.memory);
-            let taken = earlier.filter(|path| !old_paths.contains(*path));
+            // An old memory may leave its path on one side and stay there on the other.
+            let is_new = new_ids.contains(&page.traits.id);
+            let taken = earlier.filter(|path| is_new || !old_paths.contains(*path));
             found.extend(taken.filter(is_strangers).map(String::from));
         }
         found
