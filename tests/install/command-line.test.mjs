@@ -125,3 +125,10 @@ test("the chosen memory folder is used until a flag or variable names another", 
   assert.equal(home.install("claude", "--dry-run").memhtmlRoot, home.at("notes"));
   assert.equal(home.install("claude", "--dry-run", "--repo", "~/x").memhtmlRoot, home.at("x"));
 });
+
+test("the model's status is given while the settings are damaged", () => {
+  const home = new Computer({ ".config/memhtml/settings.json": "{ broken" });
+  delete home.env.MEMHTML_ROOT;
+  assert.match(home.refused("list").error, /settings\.json is damaged/);
+  assert.match(home.ok("model", "status").summary, /by words alone/);
+});

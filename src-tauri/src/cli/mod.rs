@@ -27,6 +27,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use memhtml_app::memories;
 use memhtml_base::{Environment, ErrorKind};
+use memhtml_install::Settings;
 use output::Output;
 pub use reply::{Failure, Reply};
 
@@ -123,7 +124,7 @@ pub fn run(env: Option<Environment>, arguments: Vec<OsString>) -> ExitCode {
 }
 
 fn dispatch(cli: Cli, env: Option<Environment>, output: &Output) -> Result<Reply, Failure> {
-    let context = || Context::new(with_home(env.clone())?, cli.repo, output.terminal);
+    let context = || Context::new(with_home(env.clone())?, cli.repo.clone(), output.terminal);
     match cli.command {
         ref command
             if cli.for_chat && !matches!(command, Command::Memory(_) | Command::Manifest) =>
@@ -145,8 +146,13 @@ fn dispatch(cli: Cli, env: Option<Environment>, output: &Output) -> Result<Reply
         Command::Hook(_) => Ok(Reply::silent()),
         Command::Projects(command) => projects::run(command, &context()?),
         Command::Serve(command) => serve::run(command, &context()?),
-        // It needs no store, and must run while the settings are damaged.
-        Command::Model(command) => command.run(&context()?),
+        // These two must run while the settings are damaged.
+        Command::Model(command) => {
+            let env = with_home(env.clone())?;
+            let (settings, _) = Settings::load_or_salvage(&env);
+            let store = memories::pick_with(&env, &settings, cli.repo.as_deref(), Some(&env.cwd));
+            command.run(&Context::new(env, Some(store), output.terminal)?)
+        }
         Command::Settings(command) => command.run(&with_home(env.clone())?),
         Command::Background(command) => command.run(&context()?),
         Command::Manifest => Ok(Reply::new(

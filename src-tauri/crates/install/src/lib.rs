@@ -30,7 +30,6 @@ pub use doctor::{DOCTOR_CLIENT, Printed, StatusCommand, doctor, status_command};
 pub use host::check::{Check, CheckStatus, Fix};
 pub use host::command::typed_command;
 pub use host::http_key;
-pub use memhtml_base::{Environment, Os, paths};
 pub use pieces::artifact::{Artifact, Piece, Role};
 pub use plan::exclude::show_edited_files;
 pub use plan::review::{FileChange, FileReview, Review, ToolReview};

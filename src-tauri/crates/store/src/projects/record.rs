@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use memhtml_base::text::without_mark;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -87,8 +88,8 @@ impl Record {
             Error::new(ErrorKind::Invalid, format!("{path} is damaged: {why}."))
                 .hint("Assign the project's folder to it again.")
         };
-        let value: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
-            .map_err(|error| damaged(error.to_string()))?;
+        let value: Value =
+            serde_json::from_str(without_mark(text)).map_err(|error| damaged(error.to_string()))?;
         match value["format"].as_u64() {
             Some(FORMAT) => Self::deserialize(value).map_err(|error| damaged(error.to_string())),
             Some(found) if found > FORMAT => Err(Error::newer_format(path.as_ref(), found, FORMAT)),
