@@ -62,6 +62,7 @@ test("the log says what was given, is private, and holds no prompt", () => {
     event: "user-prompt-submit",
     project: "/src/app",
     outcome: "given",
+    told: [],
     detail: null,
   });
   assert.ok(Date.parse(at) > 0 && durationMs > 0);

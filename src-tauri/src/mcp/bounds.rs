@@ -12,7 +12,7 @@ const RESULT: usize = 10_000 * TOKEN;
 /// For a result's main list.
 const LIST: usize = 9_000 * TOKEN;
 /// For one part of a long text.
-const PAGE: usize = 7_000 * TOKEN;
+const PAGE: usize = 2_500 * TOKEN;
 /// For one value in a result that is too large.
 const VALUE: usize = 500 * TOKEN;
 /// More members than any result has of its own, so only maps of tags and the like are cut.

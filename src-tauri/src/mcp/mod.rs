@@ -8,6 +8,7 @@ mod resources;
 mod roots;
 mod schema;
 mod server;
+mod short_list;
 mod stdio;
 mod streamable;
 mod tools;

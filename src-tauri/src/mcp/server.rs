@@ -5,9 +5,12 @@
 
 use std::borrow::Cow;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
 
+use memhtml_app::activity::{self, ToolCall};
 use memhtml_app::calls::{self, Contact};
+use memhtml_app::chat;
 use memhtml_app::memories::Store;
 use memhtml_app::projects::{self, Agent};
 use memhtml_base::{Environment, Error, ErrorKind, log};
@@ -21,14 +24,14 @@ use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, Peer, RoleServer, ServerHandler};
 
 use super::roots::Roots;
+use super::short_list::{self, IN_VIEW, MORE, More};
 use super::tools::{self, Effect, TOOLS};
 use super::view::View;
 use super::{bounds, refusal, resources};
 
-const INSTRUCTIONS: &str = "memhtml is the user's long-term memory, shared by all their AI tools. \
-Search it before relying on your own recollection of decisions, incidents, preferences or people. \
-A hit is a lead: read it, and check that what it names still exists. Afterwards, reinforce what \
-helped or misled. Save only lasting facts, one to a memory, and correct a memory rather than adding a rival.";
+const INSTRUCTIONS: &str = "The user's long-term memory, shared by all their AI tools. Search it before \
+you guess about their past, and save lasting facts here, one to a memory.";
+const PROFILE: &str = "What the user has saved for every chat:";
 
 const FOLDER_ARGUMENT: &str = "cwd";
 
@@ -38,6 +41,8 @@ pub struct Server {
     root: PathBuf,
     /// `None` where the client did not start this process, and cannot be asked anything.
     roots: Option<Arc<Roots>>,
+    /// The preferences that were last put into the list of tools.
+    listed_profile: Arc<Mutex<String>>,
 }
 
 impl Server {
@@ -53,6 +58,7 @@ impl Server {
             env: Arc::new(env),
             root,
             roots: None,
+            listed_profile: Arc::default(),
         }
     }
 
@@ -65,6 +71,28 @@ impl Server {
             stated_folder: None,
             is_parent,
         }
+    }
+
+    /// What a chat's start would be given, for a host that has no hook to give it.
+    async fn profile(&self, peer: &Peer<RoleServer>, stated_folder: Option<String>) -> String {
+        let mut agent = Agent {
+            stated_folder,
+            ..self.agent(peer)
+        };
+        if !chat::lacks_hooks(&self.env, &agent) {
+            return String::new();
+        }
+        if let Some(roots) = &self.roots {
+            agent.roots = roots.of(peer).await;
+        }
+        let (env, root) = (self.env.clone(), self.root.clone());
+        // The tools work without it, and each says for itself what is wrong with the store.
+        let read = move || {
+            chat::profile_for(&env, &root, &agent)
+                .inspect_err(|error| log::failed(&env, "profile", error))
+        };
+        let read = tokio::task::spawn_blocking(read).await;
+        read.ok().and_then(Result::ok).unwrap_or_default()
     }
 
     /// The store blocks, so its work runs off the thread that reads requests.
@@ -122,13 +150,51 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let asks_folder = self.agent(&context.peer).may_be_asked_for_folder(&self.env);
-        Ok(ListToolsResult::with_all_items(
-            TOOLS
-                .iter()
-                .map(|tool| describe(tool, asks_folder))
-                .collect(),
-        ))
+        let agent = self.agent(&context.peer);
+        let asks_folder = agent.may_be_asked_for_folder(&self.env);
+        if agent.host_id(&self.env).is_none() {
+            let in_full = |tool: &tools::Tool| {
+                describe(
+                    tool.name,
+                    tool.about.into(),
+                    (tool.call.arguments)(),
+                    &tool.effect,
+                    asks_folder,
+                )
+                .with_raw_output_schema((tool.call.result)().into())
+            };
+            return Ok(ListToolsResult::with_all_items(
+                TOOLS.iter().map(in_full).collect(),
+            ));
+        }
+        let profile = self.profile(&context.peer, None).await;
+        let short = IN_VIEW.iter().filter_map(|short| {
+            let tool = TOOLS.iter().find(|tool| tool.name == short.name)?;
+            let about = match short.name == short_list::SEARCH && !profile.is_empty() {
+                true => format!("{}\n{PROFILE}\n{profile}", short.about),
+                false => short.about.into(),
+            };
+            Some(describe(
+                tool.name,
+                about,
+                short.schema(tool),
+                &tool.effect,
+                asks_folder,
+            ))
+        });
+        let more = describe(
+            MORE,
+            short_list::MORE_ABOUT.into(),
+            short_list::more_schema(),
+            &Effect::Archives,
+            asks_folder,
+        );
+        let all = short.chain([more]).collect();
+        *self
+            .listed_profile
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner) = profile;
+        Ok(ListToolsResult::with_all_items(all))
     }
 
     async fn call_tool(
@@ -136,28 +202,55 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let Some(tool) = TOOLS.iter().find(|tool| tool.name == request.name) else {
-            let why = format!("There is no tool {}.", bounds::brief(&request.name));
-            return Err(ErrorData::invalid_params(why, None));
-        };
-        let arguments = request.arguments.unwrap_or_default();
-        let stated = arguments
-            .get(FOLDER_ARGUMENT)
-            .and_then(|value| value.as_str());
+        let refused =
+            |error| CallToolResult::error(vec![ContentBlock::text(refusal::text(&error))]);
+        let given = request.arguments.unwrap_or_default();
+        let stated = given.get(FOLDER_ARGUMENT).and_then(|value| value.as_str());
         let stated = stated
             .map(str::trim)
             .filter(|typed| !typed.is_empty())
             .map(String::from);
-        let result = match self
-            .with_view(&context.peer, stated, move |view| {
-                (tool.call.run)(view, arguments)
-            })
-            .await
-        {
-            Ok(value) => CallToolResult::structured(value),
-            Err(error) => CallToolResult::error(vec![ContentBlock::text(refusal::text(&error))]),
+        let (tool, mut arguments) = match TOOLS.iter().find(|tool| tool.name == request.name) {
+            Some(tool) => (tool, given),
+            None if request.name == MORE => match short_list::more(given) {
+                Ok(More::Call(tool, arguments)) => (tool, arguments),
+                Ok(More::Manual(manual)) => return Ok(CallToolResult::structured(manual).into()),
+                Err(error) => return Ok(refused(error).into()),
+            },
+            None => {
+                let why = format!("There is no tool {}.", bounds::brief(&request.name));
+                return Err(ErrorData::invalid_params(why, None));
+            }
         };
-        Ok(result.into())
+        if self.agent(&context.peer).host_id(&self.env).is_some() {
+            arguments = short_list::with_usual_limit(tool, arguments);
+        }
+        let env = self.env.clone();
+        let run = move |view: &View| {
+            let started = Instant::now();
+            let result = (tool.call.run)(view, arguments)?;
+            if let Some(call) = logged_as(tool) {
+                activity::record_call(&env, &view.store, call, &result, started.elapsed());
+            }
+            Ok(result)
+        };
+        let mut result = match self.with_view(&context.peer, stated.clone(), run).await {
+            Ok(result) => result,
+            Err(error) => return Ok(refused(error).into()),
+        };
+        // A chat app lists the tools once, for all the chats until it is quit.
+        if tool.name == short_list::SEARCH {
+            let profile = self.profile(&context.peer, stated).await;
+            if profile
+                != *self
+                    .listed_profile
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+            {
+                result["saved_for_every_chat_now"] = profile.into();
+            }
+        }
+        Ok(CallToolResult::structured(result).into())
     }
 
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
@@ -213,9 +306,23 @@ impl ServerHandler for Server {
     }
 }
 
+/// What Activity shows a call as. The others only keep the books.
+fn logged_as(tool: &tools::Tool) -> Option<ToolCall> {
+    match tool.name.strip_prefix("memory_")? {
+        "search" | "recall" | "read" | "list" | "neighbors" => Some(ToolCall::LookUp),
+        "write" | "write_batch" | "correct" | "archive" => Some(ToolCall::Save),
+        _ => None,
+    }
+}
+
 /// With `asks_folder`, it also takes the chat's folder.
-fn describe(tool: &tools::Tool, asks_folder: bool) -> Tool {
-    let mut arguments = (tool.call.arguments)();
+fn describe(
+    name: &'static str,
+    about: String,
+    mut arguments: super::schema::Schema,
+    effect: &Effect,
+    asks_folder: bool,
+) -> Tool {
     if asks_folder
         && let Some(members) = arguments
             .get_mut("properties")
@@ -227,14 +334,13 @@ fn describe(tool: &tools::Tool, asks_folder: bool) -> Tool {
             .or_insert(serde_json::json!({ "type": "string", "description": about }));
     }
     let hints = ToolAnnotations::new()
-        .read_only(tool.effect == Effect::Reads)
-        .destructive(tool.effect == Effect::Archives)
-        .idempotent(matches!(tool.effect, Effect::Reads | Effect::AddsOnce))
+        .read_only(*effect == Effect::Reads)
+        .destructive(*effect == Effect::Archives)
+        .idempotent(matches!(effect, Effect::Reads | Effect::AddsOnce))
         .open_world(false);
     // Otherwise Claude Code keeps the tool behind its search.
     let always = [("anthropic/alwaysLoad".into(), true.into())];
-    Tool::new(tool.name, tool.about, arguments)
-        .with_raw_output_schema((tool.call.result)().into())
+    Tool::new(name, about, arguments)
         .with_annotations(hints)
         .with_meta(MetaObject(always.into_iter().collect()))
 }

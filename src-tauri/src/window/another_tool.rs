@@ -22,3 +22,11 @@ pub async fn server_texts(state: Shared<'_>) -> Reply<Vec<ServerText>> {
     })
     .await
 }
+
+#[tauri::command]
+pub async fn profile_to_copy(state: Shared<'_>) -> Reply<String> {
+    work(state, |s| {
+        memhtml_app::chat::profile_to_copy(&s.env, &s.store())
+    })
+    .await
+}

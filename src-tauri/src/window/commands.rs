@@ -40,6 +40,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         mend_store,
         show_file,
         super::another_tool::server_texts,
+        super::another_tool::profile_to_copy,
         super::history::earlier_chats,
         super::history::accept_history,
         super::history::decline_history,

@@ -1,14 +1,17 @@
 //! The log of hook runs, look-ups and saves: private, bounded, and with no text from any prompt.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use memhtml_base::{Environment, ErrorKind, OwnFile, Result, disk, durable, lock, log, versioned};
 use memhtml_install::hosts::HookEvent;
+use memhtml_store::Store;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
 const FORMAT: u64 = 1;
+const MAX_OF_A_CALL: usize = 10;
 const MAX_ENTRIES: usize = 500;
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
@@ -132,6 +135,61 @@ pub(crate) fn record(env: &Environment, entry: &Activity) {
     if let Ok(mut line) = serde_json::to_value(masked(entry.clone())) {
         line["format"] = FORMAT.into();
         log::append(files(env), &line.to_string());
+    }
+}
+
+/// Logs a call of one of our tools with the memories in its `result`, and none of its arguments.
+pub fn record_call(
+    env: &Environment,
+    store: &Store,
+    call: ToolCall,
+    result: &Value,
+    took: Duration,
+) {
+    let Some(host) = store.caller().tool.clone() else {
+        return;
+    };
+    let mut paths = Vec::new();
+    paths_in(result, &mut paths);
+    // The call itself has succeeded, and is logged even if its titles cannot be read.
+    let cards = store.cards(&paths).unwrap_or_default();
+    let memories: Vec<_> = cards
+        .into_iter()
+        .map(|card| GivenMemory {
+            path: card.path,
+            title: card.title,
+        })
+        .collect();
+    let entry = Activity {
+        host,
+        chat: None,
+        event: Moment::Call(call),
+        at: format!("{:.3}", env.now() - took),
+        duration_ms: (took.as_secs_f64() * 10_000.0).round() / 10.0,
+        project: store.caller().folder.clone(),
+        outcome: match call {
+            ToolCall::Save => HookOutcome::Written,
+            ToolCall::LookUp if paths.is_empty() => HookOutcome::NothingRelevant,
+            ToolCall::LookUp => HookOutcome::Given,
+        },
+        memories,
+        told: Vec::new(),
+        detail: None,
+    };
+    record(env, &entry);
+}
+
+/// What lies inside a memory, such as its links, is not among them.
+fn paths_in(value: &Value, paths: &mut Vec<String>) {
+    match (
+        value["archive_path"].as_str().or(value["path"].as_str()),
+        value,
+    ) {
+        _ if paths.len() == MAX_OF_A_CALL => {}
+        (Some(path), _) => paths.push(path.into()),
+        (None, Value::Array(items)) => items.iter().for_each(|item| paths_in(item, paths)),
+        (None, Value::Object(members)) => members.values().for_each(|item| paths_in(item, paths)),
+        _ => {}
     }
 }
 

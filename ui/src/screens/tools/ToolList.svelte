@@ -7,6 +7,7 @@
   import Icon from "../../parts/Icon.svelte";
   import { app } from "../../state/app.svelte";
   import { checklist } from "../../state/checklist.svelte";
+  import ChatGpt from "./ChatGpt.svelte";
   import ToolRow from "./ToolRow.svelte";
 
   /** With more ticks than this, taking them off one by one is a chore. */
@@ -26,6 +27,10 @@
     status.detected || isConnected(status) || status.target.profile !== null || inherited !== null;
 
   const sought = $derived(squeezed(query));
+  const seeksChatGpt = $derived(
+    /gpt/.test(sought) ||
+      (sought.length > 3 && ["chatgpt", "openai"].some((name) => name.startsWith(sought))),
+  );
   const wishes = $derived(
     checklist.wishes
       .filter(({ tool }) => squeezed(tool.name).includes(sought))
@@ -53,7 +58,10 @@
 {/snippet}
 
 <section class="card divided" aria-label="AI tools">
-  {#if sought && wishes.length > 0}
+  {#if seeksChatGpt}
+    <ChatGpt />
+    {@render rows([...found, ...others])}
+  {:else if sought && wishes.length > 0}
     {@render rows([...found, ...others])}
   {:else if sought}
     <Empty icon="search" title="No tool has that name" text="You can still add it yourself." />

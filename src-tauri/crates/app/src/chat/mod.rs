@@ -10,6 +10,7 @@ mod intent;
 mod options;
 pub mod payload;
 mod permission;
+mod profile;
 mod recall;
 mod record;
 #[cfg(test)]
@@ -21,4 +22,5 @@ pub use answer::Answer;
 pub use call::Call;
 pub use engine::{answer, probe};
 pub use options::{Options, patience, time_limit};
+pub use profile::{lacks_hooks, profile_for, profile_to_copy};
 pub use recall::{Trial, try_prompt};

@@ -9,8 +9,7 @@ pub(crate) const HEADING: &str = "## Long-term memory (memhtml)";
 const INTRODUCTION: &str = include_str!("introduction.md");
 const HABITS: &str = include_str!("habits.md");
 const SKILL_FRONT_MATTER: &str = "name: memhtml\n\
-    description: Recall and save lasting facts in long-term memory. Use it when earlier decisions, \
-    incidents, preferences or people matter, or when asked to remember or forget something.";
+    description: How to list, link, forget or batch-save long-term memories, and write a good one.";
 const REFERENCE: &str = include_str!("reference.md");
 
 /// The body of the instruction block. Hosts share files, so it never depends on which is asking.
@@ -58,11 +57,10 @@ fn whereabouts(site: &Site) -> String {
         "WORDS".into(),
         "--for-chat".into(),
         "--repo".into(),
-        store.clone(),
+        store,
     ];
     format!(
-        "The repository is {}. If the tools are missing, run {} in a shell; `--help` lists the other commands. Give each `--for-chat`.",
-        code(&store),
+        "If the tools are missing, run {} in a shell. `read PATH` and `write --title T --type semantic --claim TEXT` take the same two flags.",
         code(&site.shell_line(&search)),
     )
 }
