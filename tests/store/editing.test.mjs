@@ -69,6 +69,8 @@ test("recall gives the sentence that matched by meaning, and no credential with 
     "The printer in the office takes a badge that reception hands out on request.",
     `Marta is allergic to peanuts and carries a pen, and her token is ${token} for now.`,
     "The return flight leaves from the second terminal, which has no lounge at all.",
+    "The taxi rank is behind the station, and the drivers there take cards only on weekdays.",
+    "The office closes at seven, after which the side door opens with the same badge.",
   ].join("\n");
   const [home] = homeWith("--claim", note.split("\n")[0]);
   home.ok("edit", "areas/inbox/database.html", "--title", "Trip", "--body", note, "--allow-secret");
@@ -76,8 +78,11 @@ test("recall gives the sentence that matched by meaning, and no credential with 
 
   const prompt = "does she have any food intolerances, like nuts?";
   const { text } = home.ok("try", prompt);
-  assert.match(text, /in Lisbon\. … Marta is allergic to peanuts and carries a pen, [^\n.]*\. \[/);
+  assert.match(
+    text,
+    /in Lisbon\. … Marta is allergic to peanuts and carries a pen, [^\n.]*\. \(excerpt, today\) \[/,
+  );
   assert.ok(!text.includes(token));
   const [{ body }] = home.ok("recall", prompt).memories.disclosed;
-  assert.match(body, /^Notes from [^\n]*\nMarta is allergic [^\n.]*\.$/);
+  assert.match(body, /^Notes from [^\n]*\nMarta is allergic [^\n.]*\. …$/);
 });

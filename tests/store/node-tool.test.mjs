@@ -40,7 +40,7 @@ test("each reads, searches, deduplicates and revises what the other wrote", () =
   assert.equal(node("search", "reeds").hits[0].path, ours);
   assert.equal(node(...write("Again", "--claim", "Herons nest in reeds.")).existingPath, ours);
   assert.equal(
-    home.ok(...write("Again", "--claim", "Otters sleep in holts.")).existingPath,
+    home.ok(...write("Otters", "--claim", "Otters sleep in holts.")).existingPath,
     theirs,
   );
 
@@ -103,7 +103,7 @@ test("both write the same bytes for the same memory", () => {
   const { results } = one.home.apply(ops);
   two.home.write("ops.jsonl", one.home.read("ops.jsonl"));
   assert.deepEqual(results, two.node("apply", "--file", "ops.jsonl").results);
-  const timeless = (text) => text.replaceAll(/\d\d:\d\d:\d\dZ/g, "");
+  const timeless = (text) => text.replaceAll(/\d\d:\d\d:\d\dZ|<meta name="memory-id".*\n/g, "");
   for (const { path } of results)
     assert.equal(timeless(one.home.file(path)), timeless(two.home.file(path)));
   const [mine, theirs] = [two.home.ok("read", results[0].path), two.node("read", results[0].path)];
@@ -113,27 +113,25 @@ test("both write the same bytes for the same memory", () => {
     warnings: read.warnings.length,
     body: read.body.split(/\s+/),
   });
-  assert.deepEqual(comparable(mine), comparable(theirs));
+  assert.deepEqual(comparable(mine), comparable({ ...theirs, age: "today" }));
 });
 
 test("a duplicate that the Node tool could not see coming is archived, and its index works again", () => {
   const { home, node } = shared();
   node("index", "update", "--no-embed");
-  const kept = home.save("First", "Herons nest in reeds.");
+  const kept = home.save("Herons", "Herons nest in reeds.");
   const { program, path } = tool("node-tool");
   // Its index has not seen our commit, so it commits a copy and then fails to index the pair.
-  home.spawn(
-    offline,
-    [home.path, program, ...write("Second", "--claim", "Herons nest in reeds.")],
-    { env: { PATH: path } },
-  );
-  assert.match(home.git("ls-files"), /second\.html/);
+  home.spawn(offline, [home.path, program, ...write("Reeds", "--claim", "Herons nest in reeds.")], {
+    env: { PATH: path },
+  });
+  assert.match(home.git("ls-files"), /reeds\.html/);
   home.save("Third", "Otters sleep in holts.");
   node("index", "update", "--no-embed");
   assert.deepEqual(
     node("list").files.map((file) => file.path),
     [kept, "areas/inbox/third.html"],
   );
-  assert.equal(home.ok("resolve", "areas/inbox/second.html").path, kept);
+  assert.equal(home.ok("resolve", "areas/inbox/reeds.html").path, kept);
   home.assertSound();
 });

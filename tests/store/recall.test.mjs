@@ -117,7 +117,7 @@ test("chat start gives the project, preferences and open tasks, within the budge
   ]);
   const start = (cwd, ...flags) => home.hook("session-start", { cwd }, ...flags);
   const pack = start("/src/shop", "--budget", "400");
-  for (const wanted of [/Fact number/, /Prefers tabs/, /Ship it \(doing\)/])
+  for (const wanted of [/Fact number/, /Prefers tabs/, /Ship it \(doing, today\)/])
     assert.match(pack, wanted);
   assert.doesNotMatch(pack, /spaces|Not here|quokka/);
   assert.ok(pack.split("\n").slice(1, -1).join("\n").length <= 400);

@@ -15,7 +15,7 @@ test("twenty writers at once all commit, and equal content only once", async () 
   const distinct = Array.from({ length: 20 }, (_, at) =>
     write("Same title", `Heron number ${at}.`),
   );
-  const equal = Array.from({ length: 4 }, (_, at) => write(`Copy ${at}`, "One heron."));
+  const equal = Array.from({ length: 4 }, () => write("Copy", "One heron."));
   const replies = await Promise.all([...distinct, ...equal].map((args) => home.start(args)));
   for (const { code, stdout } of replies) assert.equal(code, 0, stdout);
   assert.equal(home.git("rev-list", "--count", "HEAD"), "22");

@@ -94,11 +94,11 @@ test("tasks are counted, found and finished, and duplicates are settled", async 
   await app.see("No open tasks");
   assert.doesNotMatch(startChat(home), /Chore/);
 
-  await app.click("Duplicates 1");
-  await app.click("Keep both");
-  await app.see("No likely duplicates");
+  await app.click("To check 1");
+  await app.click("Both are true");
+  await app.see("Kept both.");
   await app.click("Undo");
-  await app.click("Keep only this");
+  await app.click("They say the same");
   await app.see("1 memory in");
 });
 

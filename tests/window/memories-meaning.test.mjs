@@ -12,10 +12,10 @@ test("with the model, search, duplicates, Add and Try go by meaning too", async 
     { title: "Couch", body: "Dogs must stay off the couch." },
     { title: "Tea", body: "My favourite drink is green tea." },
   ]);
-  await app.see("Duplicates 0");
+  assert.doesNotMatch(await app.text(), /To check/);
   await app.meanwhile(() => installModel(home).ok("index", "update"));
-  await app.click("Duplicates 1");
-  await app.see(/nearly the same.*(sofa.*couch|couch.*sofa)/);
+  await app.click("To check 1");
+  await app.see(/say the same.*(sofa.*couch|couch.*sofa)/);
   await app.click("All");
 
   await app.type("Search memories", "automobile");

@@ -54,6 +54,7 @@ pub const IN_VIEW: &[InView] = &[
                 "cues",
                 "3 to 5 short requests in which it will matter, in other words. For a nut allergy: \"cake recipe\".",
             ),
+            ("valid_until", "Its last day, if any: YYYY-MM-DD."),
             ("everywhere", "Only if it holds in every project."),
         ],
     },

@@ -85,7 +85,6 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         memories::list_memories,
         memories::closest_memories,
         memories::resembling_memories,
-        memories::duplicate_memories,
         memories::read_memory,
         memories::memory_versions,
         memories::change_memories,

@@ -14,6 +14,9 @@ pub struct Lately {
     /// Of the whole folder.
     count: u64,
     newest: Vec<SavedMemory>,
+    /// In the last seven days: how many memories were used, and how many were saved.
+    used: u64,
+    learned: u64,
 }
 
 #[derive(Serialize, TS)]
@@ -45,7 +48,10 @@ pub async fn saved_lately(state: Shared<'_>) -> Reply<Lately> {
                 at: one.updated_at,
             }
         });
+        let [used, learned] = store.this_week()?;
         Ok(Lately {
+            used,
+            learned,
             count: store.count()?,
             newest: newest.collect(),
         })

@@ -37,11 +37,6 @@ pub async fn resembling_memories(
 }
 
 #[tauri::command]
-pub async fn duplicate_memories(state: Shared<'_>) -> Reply<Vec<Vec<String>>> {
-    work(state, |s| library::duplicates(&s.env, &s.store())).await
-}
-
-#[tauri::command]
 pub async fn read_memory(state: Shared<'_>, path: String) -> Reply<MemoryText> {
     work(state, move |s| library::read(&s.env, &s.store(), &path)).await
 }

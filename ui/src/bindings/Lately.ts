@@ -5,4 +5,8 @@ export type Lately = {
 /**
  * Of the whole folder.
  */
-count: number, newest: Array<SavedMemory>, };
+count: number, newest: Array<SavedMemory>, 
+/**
+ * In the last seven days: how many memories were used, and how many were saved.
+ */
+used: number, learned: number, };

@@ -10,6 +10,10 @@ export type TypedMemory = {
  */
 title: string, text: string, kind: string, applies: Applies, 
 /**
+ * The last day on which it holds, or empty.
+ */
+until: string, 
+/**
  * Of the memory when it was opened.
  */
 revision: string | null, };

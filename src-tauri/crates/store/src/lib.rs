@@ -4,7 +4,7 @@
 //! The files in the work tree are the truth. The index is a cache of them that follows `HEAD`.
 //!
 //! Each part owns its data and calls only those after it: `ops` and `store` (the only `impl Store`),
-//! `sync`, `purge`, `recall`, `chats`, `projects`, `rank`, `vectors`, `index`, `identity`, `git`, `usage`,
+//! `sync`, `purge`, `recall`, `chats`, `projects`, `rivals`, `rank`, `vectors`, `index`, `identity`, `git`, `usage`,
 //! `terms`, `credentials`, `folder`, `format`.
 
 mod chats;
@@ -25,6 +25,7 @@ mod projects;
 mod purge;
 mod rank;
 mod recall;
+mod rivals;
 mod store;
 mod sync;
 mod terms;
@@ -40,6 +41,7 @@ pub use chats::{
 };
 pub use error::{Error, ErrorKind, Result};
 pub use format::Spread;
+pub use format::Steering;
 pub use format::{
     Draft, Link, MEMORY_RELS, MemoryType, Metas, Provenance, TASK_RELS, TaskStatus, Text, title_for,
 };
@@ -55,6 +57,7 @@ pub use ops::change::edit::{Edit, Edited, OpenText};
 pub use ops::change::follow::{Followed, Reading, WITHDRAWN};
 pub use ops::change::import::{ImportPreview, Imported, Incoming, Novelty, Proceed};
 pub use ops::change::link::Linked;
+pub use ops::change::missing::Missing;
 pub use ops::change::moves::Applies;
 pub use ops::change::projects::Project;
 pub use ops::change::route::{Reworked, Whereabouts};
@@ -64,10 +67,12 @@ pub use ops::find::graph::{Neighbor, Neighbors, Resolved, Step};
 pub use ops::find::list::{ListQuery, Listed, ListedTask, Listing, TaskListing, TaskQuery};
 pub use ops::find::near_misses::{LeftOut, NearMiss};
 pub use ops::find::read::Detail;
+pub use ops::find::rivals::{Rival, RivalPair};
 pub use ops::find::search::{ArchivedMatch, Hit, Hits, Pack, PackEntry, PackSection};
 pub use ops::find::secrets::{Exposed, mask_credentials};
 pub use ops::find::similar::{NearDuplicate, SimilarPair};
 pub use ops::find::spread::{Proposal, Stray};
+pub use ops::find::uses::Use;
 pub use ops::find::versions::{Change, Version};
 pub use ops::purge::PurgePlan;
 pub use ops::sync::{Carrier, Origin, Synced};
@@ -80,6 +85,7 @@ pub use projects::{
 pub use projects::{Kin, Kinship};
 pub use purge::{ChatTurn, Findings, OtherRecords, PurgeTarget, Rewrite, Tombstones};
 pub use rank::{Case, Evidence, Matching, Weighed};
+pub use recall::EXCERPT;
 pub use recall::{
     Delivery, HookOptions, Injected, Injection, LoadedBy, Recalled, Selection, Silence,
 };

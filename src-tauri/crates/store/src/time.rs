@@ -30,6 +30,15 @@ pub fn argument(name: &str, text: &str) -> Result<String> {
     })
 }
 
+/// When a memory stops holding. A date means the end of that day.
+pub fn end(text: &str) -> Result<String> {
+    let at = argument("valid_until", text)?;
+    Ok(match text.len() {
+        10 => format!("{text}T23:59:59Z"),
+        _ => at,
+    })
+}
+
 pub fn is_past(deadline: Option<Instant>) -> bool {
     deadline.is_some_and(|deadline| Instant::now() >= deadline)
 }

@@ -1,6 +1,6 @@
 //! How often each memory was used and whether it helped, in the `state.db` shared with the Node tool.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -63,6 +63,35 @@ impl Usage {
             Ok(db)
         };
         Self(open().ok())
+    }
+
+    /// The paths of the memories that helped or were read again, the latest first.
+    pub fn useful(&self) -> Vec<String> {
+        let useful = "SELECT path FROM access WHERE outcome_score > 0 OR access_count >= 2
+            ORDER BY last_accessed_at DESC LIMIT 200";
+        self.rows(useful, |row| row.get(0))
+    }
+
+    /// By path, the number of uses and the time of the last.
+    pub fn all(&self) -> HashMap<String, (u32, Option<String>)> {
+        let all = "SELECT path, access_count, last_accessed_at FROM access";
+        self.rows(all, |row| Ok((row.get(0)?, (row.get(1)?, row.get(2)?))))
+    }
+
+    fn rows<T, All: FromIterator<T> + Default>(
+        &self,
+        sql: &str,
+        read: fn(&rusqlite::Row) -> rusqlite::Result<T>,
+    ) -> All {
+        let find = |db: &Connection| {
+            db.prepare(sql)?
+                .query_map([], read)?
+                .collect::<rusqlite::Result<All>>()
+        };
+        self.0
+            .as_ref()
+            .and_then(|db| find(db).ok())
+            .unwrap_or_default()
     }
 
     /// The number of uses, and the outcome from -1 to 1.

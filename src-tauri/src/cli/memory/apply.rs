@@ -63,6 +63,7 @@ struct Line {
     turn_uuid: Option<String>,
     status: Option<String>,
     due: Option<String>,
+    valid_until: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -179,6 +180,7 @@ impl Line {
             },
             task_status: self.status.map(|status| status.parse()).transpose()?,
             due: self.due,
+            valid_until: self.valid_until,
             ..Draft::new(&self.title, memory_type, text)
         })
     }

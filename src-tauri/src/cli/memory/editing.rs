@@ -1,7 +1,7 @@
 //! The commands that edit a memory in place, show its versions and bring it back from the archive.
 
 use clap::{ArgGroup, Subcommand};
-use memhtml_app::memories::{Caller, Edit, Store, Version};
+use memhtml_app::memories::{Caller, Edit, Steering, Store, Version};
 use serde_json::json;
 
 use super::flags::SecretFlag;
@@ -32,6 +32,12 @@ pub enum Command {
         /// Go back to the title and text of this version
         #[arg(long, value_name = "COMMIT", group = "change", conflicts_with = "body")]
         to: Option<String>,
+        /// The last day on which it holds, such as 2026-01-31. An empty one takes its end away
+        #[arg(long, value_name = "DATE", group = "change")]
+        valid_until: Option<String>,
+        /// When it is given: at every chat's start, as usual, or only when a tool searches for it
+        #[arg(long, value_name = "WHEN", group = "change", value_parser = ["pinned", "usual", "only-when-asked"])]
+        give: Option<String>,
         /// Refuse unless the memory still has this content hash
         #[arg(long, value_name = "HASH")]
         expect: Option<String>,
@@ -62,6 +68,8 @@ impl Command {
                 body,
                 title,
                 to,
+                valid_until,
+                give,
                 expect,
                 secrets,
             } => {
@@ -69,6 +77,12 @@ impl Command {
                     title,
                     text: body,
                     version: to,
+                    valid_until,
+                    steering: give.map(|when| match when.as_str() {
+                        "pinned" => Steering::Pinned,
+                        "only-when-asked" => Steering::OnlyWhenAsked,
+                        _ => Steering::Usual,
+                    }),
                     expected: expect,
                     ..Edit::default()
                 };

@@ -34,6 +34,9 @@ pub enum Command {
         /// A short request in which it will matter [default: the old one's]
         #[arg(long = "cue", value_name = "REQUEST")]
         cues: Vec<String>,
+        /// The last day on which it holds, such as 2026-01-31
+        #[arg(long, value_name = "DATE")]
+        valid_until: Option<String>,
         /// What showed the old one to be wrong
         #[arg(long)]
         reason: Option<String>,
@@ -94,6 +97,9 @@ pub struct Write {
     /// A short request in which it will matter. Give three to five
     #[arg(long = "cue", value_name = "REQUEST")]
     cues: Vec<String>,
+    /// The last day on which it holds, such as 2026-01-31
+    #[arg(long, value_name = "DATE")]
+    valid_until: Option<String>,
     /// From 1 to 10 [default: 5]
     #[arg(long)]
     importance: Option<i64>,
@@ -120,6 +126,7 @@ impl Command {
                 text,
                 memory_type,
                 cues,
+                valid_until,
                 reason,
                 provenance,
                 secrets,
@@ -128,6 +135,7 @@ impl Command {
                     title,
                     text: text.into(),
                     memory_type,
+                    valid_until,
                     reason,
                     provenance: provenance.into(),
                 };
@@ -166,6 +174,7 @@ impl Write {
             tags: self.labels.tag,
             entities: self.labels.entity,
             cues: self.cues,
+            valid_until: self.valid_until,
             importance: self.importance,
             confidence: self.confidence,
             provenance: self.provenance.into(),
@@ -186,6 +195,10 @@ pub fn sentence(written: &Written) -> String {
             .warnings
             .iter()
             .map(|warning| format!("{warning} --allow-secret keeps it.")),
+    );
+    let rivals = written.rivals.iter();
+    lines.extend(
+        rivals.map(|old| format!("It may replace {} ({}): {}", old.path, old.age, old.claim)),
     );
     crate::cli::output::printable(&lines.join("\n"))
 }

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::call::{Outcome, Run, Turn};
-use super::writing::Write;
+use super::writing::{ABOUT_RIVALS, Rival, Write};
 use crate::mcp::bounds::{self, Bounded};
 use crate::mcp::schema::one_of;
 use crate::mcp::view::View;
@@ -39,6 +39,8 @@ pub struct Batch {
     summary: Summary,
     commit_sha: Option<String>,
     near_duplicates_degraded: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    next: Option<&'static str>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<String>,
 }
@@ -57,6 +59,8 @@ struct Op {
     near_duplicates: Option<Vec<NearDuplicate>>,
     consolidated_into: Option<usize>,
     superseded_path: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    rivals: Vec<Rival>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<String>,
 }
@@ -111,6 +115,7 @@ impl Run for WriteBatch {
                 op.ok,
                 op.conflict.is_none(),
                 op.warnings.is_empty(),
+                op.rivals.is_empty(),
                 op.near_duplicates.is_none(),
             )
         });
@@ -122,6 +127,10 @@ impl Run for WriteBatch {
             .collect::<Result<_, _>>()?;
         let counts = done.summary;
         let batch = Batch {
+            next: results
+                .iter()
+                .any(|op| !op.rivals.is_empty())
+                .then_some(ABOUT_RIVALS),
             results,
             applies,
             summary: Summary {
@@ -168,6 +177,7 @@ impl From<OpResult> for Op {
                 .map(|found| found.into_iter().map(NearDuplicate::from).collect()),
             consolidated_into: op.consolidated_into,
             superseded_path: op.superseded_path,
+            rivals: op.rivals.into_iter().map(Rival::from).collect(),
             warnings: op.warnings,
         }
     }

@@ -71,6 +71,7 @@ pub struct Neighborhood {
 struct Node {
     path: String,
     title: String,
+    age: String,
     hop: usize,
     rel: String,
     derived: bool,
@@ -87,6 +88,7 @@ impl Run for Neighbors {
         let nodes = found.nodes.into_iter().map(|node| Node {
             path: node.path,
             title: node.title,
+            age: node.age,
             hop: node.hop,
             rel: node.rel,
             derived: node.derived,

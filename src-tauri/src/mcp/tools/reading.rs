@@ -34,6 +34,7 @@ pub struct Memory {
     meta: Value,
     links: Vec<Link>,
     archived: bool,
+    age: String,
     warnings: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     next_offset: Option<usize>,
@@ -72,6 +73,7 @@ impl Run for Read {
                 })
                 .collect(),
             archived: detail.archived,
+            age: detail.age,
             warnings: detail.warnings,
             next_offset,
         };
@@ -150,6 +152,7 @@ struct File {
     importance: u8,
     archived: bool,
     updated_at: String,
+    age: String,
 }
 
 impl Run for List {
@@ -184,6 +187,7 @@ impl Run for List {
             importance: file.importance,
             archived: file.archived,
             updated_at: file.updated_at,
+            age: file.age,
         });
         let mut files: Vec<_> = files.collect();
         let left_out = bounds::keep_first(&mut files);

@@ -45,6 +45,7 @@ struct Entry {
     path: String,
     title: String,
     gist: String,
+    age: String,
     body: String,
 }
 
@@ -53,6 +54,7 @@ struct Line {
     path: String,
     title: String,
     gist: String,
+    age: String,
 }
 
 /// An entry is charged for all that it puts before the model, path and title included.
@@ -100,6 +102,7 @@ impl Run for Recall {
                 path,
                 title,
                 gist,
+                age,
                 body,
                 ..
             } in found
@@ -108,6 +111,7 @@ impl Run for Recall {
                     path,
                     title,
                     gist,
+                    age,
                     body: body.unwrap_or_default(),
                 };
                 if budget.affords(&entry, reserve) {
@@ -118,6 +122,7 @@ impl Run for Recall {
                         path: entry.path,
                         title: entry.title,
                         gist: entry.gist,
+                        age: entry.age,
                     });
                 }
             }
@@ -131,11 +136,17 @@ impl Run for Recall {
             path: entry.path,
             title: entry.title,
             gist: entry.gist,
+            age: entry.age,
         }));
         let unopened = lines.len();
         lines.retain(|line| budget.affords(line, 0));
         let left_out = unopened - lines.len();
         sections.lateral = lines;
+        // The briefing is what was asked for, whether or not its use can be counted.
+        _ = store.count_as_given(
+            &self.query,
+            sections.memories.iter().map(|entry| entry.path.as_str()),
+        );
         let bodies = sections.arcs.iter().chain(&sections.memories);
         let briefing = Briefing {
             spent_chars: bodies.map(|entry| entry.body.encode_utf16().count()).sum(),

@@ -8,6 +8,9 @@ use super::call::{Kind, Outcome, Run, count, types};
 use crate::mcp::bounds::{self, Bounded};
 use crate::mcp::view::{Breadth, OtherProjects, View};
 
+/// Later hits mostly share only a word with the query.
+const COUNTED_HITS: usize = 3;
+
 #[derive(Deserialize, JsonSchema)]
 pub struct Search {
     /// A question or keywords. Words are matched, not meaning.
@@ -59,6 +62,7 @@ struct Hit {
     score: f64,
     confidence: f64,
     updated_at: String,
+    age: String,
     snippet: String,
     entities: Vec<String>,
     superseded_by: Option<String>,
@@ -86,6 +90,9 @@ impl Run for Search {
         let limit = count(self.limit).unwrap_or(10);
         let store = view.store_within(&self.breadth);
         let found = store.search(&self.query, &scope, limit)?;
+        // The hits are what was asked for, whether or not their use can be counted.
+        let best = found.hits.iter().take(COUNTED_HITS);
+        _ = store.count_as_given(&self.query, best.map(|hit| hit.path.as_str()));
         let hits = found.hits.into_iter().map(|hit| Hit {
             path: hit.path,
             title: hit.title,
@@ -94,6 +101,7 @@ impl Run for Search {
             score: hit.score,
             confidence: hit.confidence,
             updated_at: hit.updated_at,
+            age: hit.age,
             snippet: hit.snippet,
             entities: hit.entities,
             superseded_by: hit.superseded_by,

@@ -39,6 +39,8 @@ pub struct Write {
     /// own. For a nut allergy: "cake recipe", "choose a restaurant".
     #[serde(default)]
     cues: Vec<String>,
+    /// Its last day, as YYYY-MM-DD, if it has one.
+    valid_until: Option<String>,
     /// Usually left out.
     path: Option<String>,
     /// Refuse an unusable path instead of choosing another.
@@ -65,6 +67,7 @@ pub struct Write {
 impl Write {
     pub fn into_draft(self) -> memhtml_base::Result<Draft> {
         Ok(Draft {
+            valid_until: self.valid_until,
             path: self.path,
             strict_path: self.strict_path,
             workspace: self.workspace,
@@ -92,7 +95,31 @@ pub struct Written {
     deduped: bool,
     existing_path: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    rivals: Vec<Rival>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    next: Option<&'static str>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<String>,
+}
+
+pub const ABOUT_RIVALS: &str = "Saved. If it replaces one of the rivals, call memory_correct with that \
+    path as target_path, and the same title and body. If both are true, do nothing.";
+
+#[derive(Serialize, JsonSchema)]
+pub struct Rival {
+    path: String,
+    claim: String,
+    age: String,
+}
+
+impl From<memhtml_app::memories::Rival> for Rival {
+    fn from(rival: memhtml_app::memories::Rival) -> Self {
+        Self {
+            path: rival.path,
+            claim: rival.claim,
+            age: rival.age,
+        }
+    }
 }
 
 impl Run for Write {
@@ -106,6 +133,8 @@ impl Run for Write {
             created: done.created,
             deduped: done.deduped,
             existing_path: done.existing_path,
+            next: (!done.rivals.is_empty()).then_some(ABOUT_RIVALS),
+            rivals: done.rivals.into_iter().map(Rival::from).collect(),
             warnings: done.warnings,
         }))
     }
@@ -118,6 +147,8 @@ pub struct Correct {
     title: String,
     /// What showed the old one to be wrong.
     reason: String,
+    /// Its last day, as YYYY-MM-DD, if it has one.
+    valid_until: Option<String>,
     #[serde(flatten)]
     content: Content,
     /// New ones, if the old one's no longer fit.
@@ -146,6 +177,7 @@ impl Run for Correct {
             text: self.content.into_text()?,
             memory_type: None,
             reason: Some(self.reason),
+            valid_until: self.valid_until,
             provenance: self.chat.into(),
         };
         let done = view

@@ -37,7 +37,10 @@
       </p>
       <p class="muted">{reason(run)} {app.shorten(run.detail ?? "")}</p>
       {#each run.told as told (told)}<p class="muted">{TOLD[told]}</p>{/each}
-      {#if run.memories.length > 0}<MemoryLinks memories={run.memories} />{/if}
+      {#if run.memories.length > 0}<MemoryLinks
+          memories={run.memories}
+          at={run.event === "save" || run.event === "look-up" ? undefined : run.at}
+        />{/if}
     </li>
   {/each}
 </ol>

@@ -41,6 +41,12 @@
         </button>
       {/if}
     {/snippet}
+    {#if lately.count > 0}
+      <p class="row caption">
+        In the last seven days your chats used {count(lately.used, "memory", "memories")}, and
+        {count(lately.learned, "new one was", "new ones were")} saved.
+      </p>
+    {/if}
     {#each lately.newest as { path, title, workspace, at } (path)}
       <button class="row" onclick={() => app.openMemory(path)}>
         <span class="grow">

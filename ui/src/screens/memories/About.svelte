@@ -1,7 +1,7 @@
 <!-- One line: where a memory applies, its kind, its author and its age. -->
 <script lang="ts">
   import { drafts } from "./drafts.svelte";
-  import { age, appliesOf, authorName, kindName, taskState } from "./names";
+  import { age, appliesOf, authorName, hasExpired, kindName, taskState } from "./names";
   import type { Row } from "./search";
   import { shelf } from "./shelf.svelte";
 
@@ -10,7 +10,9 @@
   const isTask = $derived(row.kind === "task");
   const place = $derived(isTask && !row.workspace ? "No project" : shelf.placeName(applies));
   const warning = $derived(
-    drafts.of(row.path) ? "Unsaved edit" : shelf.crowdedOut.has(row.path) ? "Does not fit" : "",
+    (drafts.of(row.path) && "Unsaved edit") ||
+      (hasExpired(row, Date.now()) && "Ended") ||
+      (shelf.crowdedOut.has(row.path) && "Does not fit"),
   );
 </script>
 
@@ -18,6 +20,7 @@
   <span class={["place", typeof applies === "string" ? applies : "project"]}>{place}</span>
   <span class="rest">
     {#if warning}<span class="warning">{warning}</span> ·{/if}
+    {#if row.steering === "pinned"}Pinned ·{/if}
     {isTask ? taskState(row) : kindName(row.kind)}
     {#if row.author}· {authorName(row.author)}{/if}
   </span>

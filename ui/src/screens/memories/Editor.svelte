@@ -25,10 +25,17 @@
   const inProject = untrack(() => /^project:(.+)/.exec(view.place)?.[1]);
   const stored = $derived.by((): TypedMemory | null => {
     const applies = inProject ? { project: inProject } : "when-relevant";
-    if (!row) return { title: "", text: "", kind: "semantic", applies, revision: null };
+    if (!row) return { title: "", text: "", kind: "semantic", applies, until: "", revision: null };
     if (!whole.memory) return null;
     const { title, text, revision } = whole.memory;
-    return { title: title ?? "", text, kind: row.kind, applies: appliesOf(row), revision };
+    return {
+      title: title ?? "",
+      text,
+      kind: row.kind,
+      applies: appliesOf(row),
+      until: row.validUntil?.slice(0, 10) ?? "",
+      revision,
+    };
   });
   const typed = $derived(drafts.of(path) ?? stored);
   const isOvertaken = $derived(row && stored && typed && typed.revision !== stored.revision);

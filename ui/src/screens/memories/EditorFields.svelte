@@ -57,6 +57,16 @@
       {/each}
     </select>
   {/if}
+  <label class="caption">
+    True until
+    <input
+      type="text"
+      size="11"
+      placeholder="YYYY-MM-DD"
+      value={typed.until}
+      oninput={({ currentTarget }) => type({ until: currentTarget.value.trim() })}
+    />
+  </label>
 </div>
 <p class="caption">{reach(typed.applies, typed.kind)}</p>
 

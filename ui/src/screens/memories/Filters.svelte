@@ -12,7 +12,7 @@
 <input
   type="checkbox"
   aria-label="Select all"
-  disabled={view.rows.length === 0 || view.tab === "duplicates"}
+  disabled={view.rows.length === 0}
   onchange={() => view.tickAll(true)}
 />
 <select aria-label="Filter by project" class={{ set: view.place }} bind:value={view.place}>
@@ -44,6 +44,7 @@
   <option value="changed">Last changed</option>
   <option value="newest">Newest first</option>
   <option value="oldest">Oldest first</option>
+  <option value="unused">Never used first</option>
   <option value="title">A to Z</option>
 </select>
 

@@ -9,7 +9,6 @@
   const TABS: [Tab, string][] = [
     ["memories", "All"],
     ["tasks", "Tasks"],
-    ["duplicates", "Duplicates"],
     ["check", "To check"],
     ["archive", "Archive"],
   ];

@@ -13,7 +13,6 @@
   const NOTHING = {
     memories: ["No memories here", "What you add, and what your tools save, appears in this list."],
     tasks: ["No open tasks", "Ask a connected tool to keep track of something to do."],
-    duplicates: ["No likely duplicates", "Memories that say nearly the same are grouped here."],
     check: ["Nothing is open", "Go back to the list."],
     archive: ["The archive is empty", "What you forget waits here, and can be restored."],
   } as const;
@@ -79,15 +78,14 @@
       Home: -rows.length,
     };
     const step = steps[event.key];
-    const canTick = tab !== "duplicates";
-    const isAll = event.key === "a" && (event.ctrlKey || event.metaKey) && canTick;
-    const isDelete = event.key === "Delete" && canTick && tab !== "archive";
+    const isAll = event.key === "a" && (event.ctrlKey || event.metaKey);
+    const isDelete = event.key === "Delete" && tab !== "archive";
     if (event.key === "Escape") view.tickAll(false);
     if (!current || !(step || isAll || isDelete)) return;
     event.preventDefault();
     if (step) {
       const to = Math.min(rows.length - 1, Math.max(0, cursor + step));
-      if (event.shiftKey && canTick) view.tick(to, true, true);
+      if (event.shiftKey) view.tick(to, true, true);
       view.point(rows[to]);
     } else if (isAll) view.tickAll(true);
     else await forget(view.ticked.length > 0 ? view.ticked : [current]);

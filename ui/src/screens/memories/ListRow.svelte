@@ -1,7 +1,6 @@
 <script lang="ts">
   import About from "./About.svelte";
   import { excerpt, marked, type Row } from "./search";
-  import { shelf } from "./shelf.svelte";
   import { view } from "./view.svelte";
 
   interface Props {
@@ -12,12 +11,11 @@
   }
   let { row, at, height, onkeydown }: Props = $props();
   const isCurrent = $derived(at === view.cursor);
-  const alike = $derived(view.tab === "duplicates" ? shelf.groups.get(row.path)?.length : 0);
   const tabindex = $derived(isCurrent ? 0 : -1);
 
   function open(event: MouseEvent): void {
     const adds = event.shiftKey || event.ctrlKey || event.metaKey;
-    if (adds && !alike) return view.tick(at, event.shiftKey || !view.isTicked(row), event.shiftKey);
+    if (adds) return view.tick(at, event.shiftKey || !view.isTicked(row), event.shiftKey);
     view.point(row);
     view.open("read");
   }
@@ -36,18 +34,14 @@
   aria-posinset={at + 1}
   aria-setsize={view.rows.length}
 >
-  {#if alike}
-    <span class="alike">{alike}<span class="unseen"> alike</span></span>
-  {:else}
-    <input
-      type="checkbox"
-      aria-label="Select {row.title}"
-      checked={view.isTicked(row)}
-      {tabindex}
-      {onkeydown}
-      onclick={(event) => view.tick(at, event.currentTarget.checked, event.shiftKey)}
-    />
-  {/if}
+  <input
+    type="checkbox"
+    aria-label="Select {row.title}"
+    checked={view.isTicked(row)}
+    {tabindex}
+    {onkeydown}
+    onclick={(event) => view.tick(at, event.currentTarget.checked, event.shiftKey)}
+  />
   <button
     aria-current={isCurrent}
     data-cursor={isCurrent ? "" : undefined}
@@ -86,19 +80,10 @@
       box-shadow: inset 3px 0 var(--accent);
     }
   }
-  input,
-  .alike {
+  input {
     position: absolute;
     top: 30px;
     left: 12px;
-  }
-  .alike {
-    width: 20px;
-    border-radius: 10px;
-    background: var(--selected);
-    font-size: 12px;
-    line-height: 20px;
-    text-align: center;
   }
   button {
     display: flex;

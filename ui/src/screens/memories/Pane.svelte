@@ -2,10 +2,8 @@
 <script lang="ts">
   import { tick } from "svelte";
   import Icon from "../../parts/Icon.svelte";
-  import Alike from "./Alike.svelte";
   import Editor from "./Editor.svelte";
   import Reader from "./Reader.svelte";
-  import { shelf } from "./shelf.svelte";
   import TryPrompt from "./TryPrompt.svelte";
   import { view } from "./view.svelte";
 
@@ -46,8 +44,6 @@
     {#key editing}<Editor path={editing} {leave} />{/key}
   {:else if view.pane === "try"}
     <TryPrompt />
-  {:else if view.current && view.tab === "duplicates"}
-    <Alike rows={shelf.at(shelf.groups.get(view.current.path) ?? [])} />
   {:else if view.current}
     <Reader row={view.current} />
   {/if}

@@ -13,6 +13,7 @@
   import Prose from "./Prose.svelte";
   import type { Row } from "./search";
   import { shelf } from "./shelf.svelte";
+  import Use from "./Use.svelte";
   import Versions from "./Versions.svelte";
   import { view } from "./view.svelte";
 
@@ -91,6 +92,7 @@
       {#key row.path}<Cues {row} cues={whole.memory.cues} />{/key}
     </dd>
   {/if}
+  <Use {row} />
   {#if row.tags.length > 0}
     <dt>Tags</dt>
     <dd>{row.tags.join(", ")}</dd>
@@ -120,7 +122,7 @@
     border-block: 1px solid var(--line);
     font-size: var(--small);
   }
-  dd {
+  dl :global(dd) {
     display: flex;
     flex-wrap: wrap;
     align-items: baseline;
@@ -136,7 +138,7 @@
     align-self: start;
     margin: auto 0 -8px -12px;
   }
-  dt {
+  dl :global(dt) {
     color: var(--muted);
   }
 </style>

@@ -1,10 +1,11 @@
 // The changes that the user makes. Each ends in a notice with Undo.
-import type { Applies, MemoriesChanged, MemoryChange, TypedMemory } from "../../bindings";
+import type { Applies, MemoriesChanged, MemoryChange, Steering, TypedMemory } from "../../bindings";
 import { count } from "../../logic/words";
 import { app } from "../../state/app.svelte";
 import { questions } from "../check/list.svelte";
 import { api } from "./api";
 import { drafts, NEW } from "./drafts.svelte";
+import { GIVEN } from "./names";
 import type { Row } from "./search";
 import { report, shelf } from "./shelf.svelte";
 import { view } from "./view.svelte";
@@ -86,11 +87,14 @@ export async function goBack(row: Row, commit: string): Promise<void> {
   if (done) announce("Went back to that version.", done);
 }
 
-export async function keepApart(rows: Row[]): Promise<void> {
-  const done = await attempt({ do: "keep-apart", paths: pathsOf(rows) });
-  if (!done) return;
-  view.close();
-  announce(`Kept ${named(rows)}. They will not be grouped again.`, done);
+export async function steer(row: Row, to: Steering): Promise<void> {
+  const done = await attempt({ do: "steer", path: row.path, to });
+  if (done) announce(`${named([row])} is given ${GIVEN[to].toLowerCase()}.`, done);
+}
+
+export async function giveAgain(row: Row): Promise<void> {
+  if (await attempt({ do: "give-again", path: row.path }))
+    app.tell("It can be given to any prompt again.");
 }
 
 /** Rejects if it fails, so that the editor can say why beside what was typed. */

@@ -7,7 +7,6 @@ export const api = {
   closest: (query: string) => invoke<string[]>("closest_memories", { query }),
   resembling: (text: string, workspace: string | null) =>
     invoke<string[]>("resembling_memories", { text, workspace }),
-  duplicates: () => invoke<string[][]>("duplicate_memories"),
   read: (path: string) => invoke<Wire.MemoryText>("read_memory", { path }),
   versions: (path: string) => invoke<Wire.MemoryVersion[]>("memory_versions", { path }),
   change: (change: Wire.MemoryChange, allowSecret: boolean) =>

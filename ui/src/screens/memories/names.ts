@@ -1,5 +1,5 @@
 // What the window calls a memory's kind, author and place.
-import type { Applies, MemoryRow } from "../../bindings";
+import type { Applies, MemoryRow, Steering } from "../../bindings";
 import { app } from "../../state/app.svelte";
 
 export const KINDS: Record<string, string> = {
@@ -64,3 +64,12 @@ export function taskState({ taskStatus, dueAt }: MemoryRow): string {
     ? `${state}, due ${due.toLocaleDateString(undefined, { dateStyle: "medium" })}`
     : state;
 }
+
+export const GIVEN: Record<Steering, string> = {
+  usual: "As usual",
+  pinned: "First, in each new chat",
+  "only-when-asked": "Only when asked",
+};
+
+export const hasExpired = ({ validUntil, archived }: MemoryRow, now: number): boolean =>
+  !archived && validUntil !== null && Date.parse(validUntil) <= now;

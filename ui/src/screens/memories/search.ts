@@ -1,12 +1,13 @@
 // Finding, sorting and marking rows. It runs on each keystroke, over every memory.
-import type { MemoryRow } from "../../bindings";
+import type { MemoryListing, MemoryRow } from "../../bindings";
 
 export interface Row extends MemoryRow {
   /** The title, the text and the tags, folded. */
   words: string;
 }
 
-export type Order = "changed" | "newest" | "oldest" | "title";
+export type Uses = MemoryListing["uses"];
+export type Order = "changed" | "newest" | "oldest" | "unused" | "title";
 
 /** Lower case without accents. The length stays, so a place in the result is a place in `text`. */
 export function fold(text: string): string {
@@ -56,12 +57,15 @@ function continuesWord(folded: string, at: number): boolean {
   return (before >= 0x61 && before <= 0x7a) || (before >= 0xdf && before < 0xe00);
 }
 
-export function sorted(rows: Row[], order: Order): Row[] {
+export function sorted(rows: Row[], order: Order, uses: Uses = {}): Row[] {
   const rising = (a: string, b: string) => (a < b ? -1 : Number(a > b));
   const compare: Record<Order, (a: Row, b: Row) => number> = {
     changed: (a, b) => rising(b.updatedAt, a.updatedAt),
     newest: (a, b) => rising(b.createdAt, a.createdAt),
     oldest: (a, b) => rising(a.createdAt, b.createdAt),
+    unused: (a, b) =>
+      rising(uses[a.path]?.lastAt ?? "", uses[b.path]?.lastAt ?? "") ||
+      rising(a.createdAt, b.createdAt),
     title: (a, b) => rising(a.words, b.words),
   };
   return [...rows].sort((a, b) => compare[order](a, b) || rising(a.path, b.path));

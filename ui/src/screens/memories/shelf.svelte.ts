@@ -3,20 +3,18 @@ import { asFailure } from "../../api";
 import type { Applies, MemoryProject } from "../../bindings";
 import { app } from "../../state/app.svelte";
 import { api } from "./api";
-import { type Row, toRow } from "./search";
+import { type Row, toRow, type Uses } from "./search";
 
 class Shelf {
   rows = $state.raw<ReadonlyMap<string, Row> | null>(null);
   projects = $state.raw<MemoryProject[]>([]);
   crowdedOut = $state.raw<ReadonlySet<string>>(new Set());
-  /** Each group of likely duplicates, by the path of its newest memory. */
-  groups = $state.raw<ReadonlyMap<string, string[]>>(new Map());
+  uses = $state.raw<Uses>({});
   loading = $state(0);
   readonly #owners = $derived(
     new Map(this.projects.flatMap((one) => one.workspaces.map((part) => [part, one] as const))),
   );
   #serial = 0;
-  #searches = 0;
   #turn: Promise<unknown> = Promise.resolve();
 
   /** Calls take turns, since each is told only what changed after the one before. */
@@ -55,21 +53,12 @@ class Shelf {
     this.#serial = serial;
     if (JSON.stringify(rest.projects) !== JSON.stringify(this.projects))
       this.projects = rest.projects;
-    // Vectors arrive later than the memories, so the groups may change when nothing else has.
-    if (!isWhole && changed.length + removed.length === 0) return void this.#findGroups();
+    this.uses = rest.uses;
+    if (!isWhole && changed.length + removed.length === 0) return;
     const gone = new Set(removed);
     const kept = isWhole ? [] : [...(this.rows ?? [])].filter(([path]) => !gone.has(path));
     this.rows = new Map(kept.concat(changed.map((one) => [one.path, toRow(one)])));
     this.crowdedOut = new Set(rest.crowdedOut);
-    void this.#findGroups();
-  }
-
-  async #findGroups(): Promise<void> {
-    const search = ++this.#searches;
-    const found = this.rows?.size ? await api.duplicates().catch(report) : [];
-    if (!found || search !== this.#searches) return;
-    if (JSON.stringify(found) !== JSON.stringify([...this.groups.values()]))
-      this.groups = new Map(found.map((group) => [group[0] ?? "", group]));
   }
 }
 

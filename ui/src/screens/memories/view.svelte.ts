@@ -3,7 +3,7 @@ import { appliesOf } from "./names";
 import { matching, type Order, type Row, sorted, termsOf } from "./search";
 import { shelf } from "./shelf.svelte";
 
-export type Tab = "memories" | "tasks" | "duplicates" | "check" | "archive";
+export type Tab = "memories" | "tasks" | "check" | "archive";
 /** `edit` is a memory's path, or empty for a new one. */
 export type Pane = "read" | "try" | { edit: string };
 
@@ -33,7 +33,13 @@ class View {
   #anchor: string | null = null;
 
   readonly terms = $derived(termsOf(this.query));
-  readonly all = $derived(sorted([...(shelf.rows?.values() ?? [])], this.order));
+  readonly all = $derived(
+    sorted(
+      [...(shelf.rows?.values() ?? [])],
+      this.order,
+      this.order === "unused" ? shelf.uses : {},
+    ),
+  );
   readonly isFiltered = $derived(this.place !== "" || this.kind !== "" || this.author !== null);
   readonly #filtered = $derived.by(() => {
     const { place, kind, author } = this;
@@ -51,16 +57,14 @@ class View {
     const tabs: Record<Tab, Row[]> = {
       memories: [],
       tasks: [],
-      duplicates: [],
       check: [],
       archive: [],
     };
-    const [groups, withTasks] = [shelf.groups, this.terms.length > 0 || this.kind === "task"];
+    const withTasks = this.terms.length > 0 || this.kind === "task";
     for (const row of matching(this.#filtered, this.terms)) {
       if (row.archived) tabs.archive.push(row);
       else if (row.kind !== "task" || withTasks) tabs.memories.push(row);
       if (!row.archived && row.kind === "task") tabs.tasks.push(row);
-      if (groups.has(row.path)) tabs.duplicates.push(row);
     }
     return tabs;
   });
@@ -142,7 +146,7 @@ class View {
   reveal(path: string): void {
     const row = shelf.rows?.get(path);
     if (!row) return;
-    if (this.tab === "duplicates" || !this.rows.includes(row)) {
+    if (!this.rows.includes(row)) {
       this.show(row.archived ? "archive" : row.kind === "task" ? "tasks" : "memories");
       if (!this.rows.includes(row)) this.clearFilters();
     }

@@ -146,14 +146,20 @@ fn add(answer: &mut Answer, (recalled, delivery): (Recalled, Delivery)) {
     }
 }
 
-/// Text of ours gives each memory's path in brackets.
+/// Text of ours gives each memory's path in brackets, and says before it if that was only an excerpt.
 fn names(text: &str, path: &str) -> bool {
-    text.contains(&format!("[{path}]"))
+    let mut lines = text
+        .lines()
+        .filter(|line| line.ends_with(&format!("[{path}]")));
+    lines.any(|line| {
+        line.rsplit_once(" (")
+            .is_none_or(|(_, about)| !about.starts_with(memhtml_store::EXCERPT))
+    })
 }
 
 /// Only in our own lines, since a memory's text is the user's.
 fn spell_out_tools(text: &str, prefix: &str) -> String {
-    let spelled = |line: &str| match line.starts_with("- ") {
+    let spelled = |line: &str| match line.starts_with("- ") || line.starts_with("  ") {
         true => line.to_owned(),
         false => line.replace("memory_", &format!("{prefix}memory_")),
     };

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use memhtml_base::{Environment, Error, ErrorKind, Result};
-use memhtml_store::{self as store, Draft, Edit, Edited, Reworked, Store, Text};
+use memhtml_store::{self as store, Draft, Edit, Edited, Reworked, Steering, Store, Text};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -14,16 +14,49 @@ use crate::{memories, projects};
 #[derive(Debug, Deserialize, TS)]
 #[serde(tag = "do", rename_all = "kebab-case")]
 pub enum MemoryChange {
-    Add { typed: Typed },
-    Edit { path: String, typed: Typed },
-    GoBack { path: String, commit: String },
-    Cues { path: String, cues: Vec<String> },
-    Move { paths: Vec<String>, to: Applies },
-    Forget { paths: Vec<String> },
-    Finish { paths: Vec<String> },
-    Restore { paths: Vec<String> },
-    KeepApart { paths: Vec<String> },
-    Undo { commit: String },
+    Add {
+        typed: Typed,
+    },
+    Edit {
+        path: String,
+        typed: Typed,
+    },
+    GoBack {
+        path: String,
+        commit: String,
+    },
+    Cues {
+        path: String,
+        cues: Vec<String>,
+    },
+    Move {
+        paths: Vec<String>,
+        to: Applies,
+    },
+    Forget {
+        paths: Vec<String>,
+    },
+    Finish {
+        paths: Vec<String>,
+    },
+    Restore {
+        paths: Vec<String>,
+    },
+    Steer {
+        path: String,
+        to: Steering,
+    },
+    /// To the chat that was given it `at` that time.
+    NotRelevant {
+        path: String,
+        at: String,
+    },
+    GiveAgain {
+        path: String,
+    },
+    Undo {
+        commit: String,
+    },
 }
 
 #[derive(Debug, Default, Serialize, TS)]
@@ -58,7 +91,8 @@ pub fn change(
                 title: Some(typed.title),
                 text: Some(typed.text),
                 expected: typed.revision,
-                version: None,
+                valid_until: Some(typed.until),
+                ..Edit::default()
             };
             store.edit(&path, &edit)?.into()
         }
@@ -82,7 +116,19 @@ pub fn change(
         MemoryChange::Forget { paths } => store.forget(&paths)?.into(),
         MemoryChange::Finish { paths } => store.finish_tasks(&paths)?.into(),
         MemoryChange::Restore { paths } => store.restore(&paths)?.into(),
-        MemoryChange::KeepApart { paths } => store.keep_apart(&paths)?.into(),
+        MemoryChange::Steer { path, to } => {
+            let edit = Edit {
+                steering: Some(to),
+                ..Edit::default()
+            };
+            store.edit(&path, &edit)?.into()
+        }
+        MemoryChange::NotRelevant { path, at } => store
+            .mark_not_relevant(&path, &at)
+            .map(|()| Changed::default())?,
+        MemoryChange::GiveAgain { path } => {
+            store.give_again(&[path]).map(|()| Changed::default())?
+        }
         MemoryChange::Undo { commit } => Changed {
             commit: store.undo(&commit)?,
             ..Changed::default()
@@ -108,6 +154,7 @@ fn add(store: &Store, typed: Typed) -> Result<Changed> {
     let memory_type = applies.memory_type(typed.kind.parse()?);
     let written = store.write(&Draft {
         workspace: applies.workspace().map(String::from),
+        valid_until: Some(typed.until),
         ..Draft::new(&title, memory_type, Text::Prose(typed.text))
     })?;
     // The same words, added for every chat, are meant to arrive in every chat.

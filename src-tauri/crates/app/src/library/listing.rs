@@ -1,9 +1,10 @@
 //! All the memories, sent to the page once and then only as they change.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use memhtml_base::{Environment, Result};
-use memhtml_store::{Card, HookOptions, Scope, Shelf, Store};
+use memhtml_store::{Card, HookOptions, Scope, Shelf, Steering, Store, Use};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -24,6 +25,8 @@ pub struct Listing {
     projects: Vec<MemoryProject>,
     /// The paths of the preferences that a new chat has no room for.
     crowded_out: Vec<String>,
+    /// By path, for the memories that have been used.
+    uses: HashMap<String, Use>,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -46,6 +49,8 @@ pub struct MemoryRow {
     superseded: bool,
     task_status: Option<&'static str>,
     due_at: Option<String>,
+    valid_until: Option<String>,
+    steering: Steering,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -96,6 +101,7 @@ impl Lister {
             changed: changes.changed.into_iter().map(MemoryRow::from).collect(),
             removed: changes.removed,
             projects: projects.collect(),
+            uses: store.uses()?,
             crowded_out: store.crowded_out(&HookOptions::default())?,
         })
     }
@@ -120,6 +126,8 @@ impl From<Card> for MemoryRow {
             superseded: card.superseded,
             task_status: card.task_status.map(|status| status.as_str()),
             due_at: card.due_at,
+            valid_until: card.valid_until,
+            steering: card.steering,
         }
     }
 }
@@ -141,8 +149,4 @@ pub fn resembling(
         return Ok(Vec::new());
     }
     open(env, root)?.resembling(text, workspace)
-}
-
-pub fn duplicates(env: &Environment, root: &Path) -> Result<Vec<Vec<String>>> {
-    open(env, root)?.likely_duplicates()
 }

@@ -8,7 +8,7 @@ mod trial;
 mod typed;
 
 pub use changes::{Changed, MemoryChange, begin_project, change};
-pub use listing::{Lister, Listing, closest, duplicates, resembling};
+pub use listing::{Lister, Listing, closest, resembling};
 pub use reading::{MemoryText, MemoryVersion, read, versions};
 pub use trial::{Explained, explain};
 pub use typed::{Applies, Typed};

@@ -80,6 +80,8 @@ fn reason(miss: &memhtml_store::NearMiss) -> &'static str {
     match miss.why {
         LeftOut::Archived => "It is in the archive.",
         LeftOut::OtherProject => "It belongs to a project that this chat is not in.",
+        LeftOut::OnlyWhenAsked => "It is given only when a tool asks for it.",
+        LeftOut::NotRelevant => "It was marked as not relevant to a prompt like this one.",
         LeftOut::Task => "It is a task, and tasks are given only when a chat starts.",
         LeftOut::Expired => "It held only until a date that has passed.",
         LeftOut::OwnNote => "It came from this tool's own notes, which the tool reads by itself.",

@@ -21,6 +21,9 @@ pub struct Typed {
     pub text: String,
     pub kind: String,
     pub applies: Applies,
+    /// The last day on which it holds, or empty.
+    #[serde(default)]
+    pub until: String,
     /// Of the memory when it was opened.
     pub revision: Option<String>,
 }

@@ -4,9 +4,11 @@
 //! files, so they travel with a sync, and the memory must be safe while they go unanswered.
 
 mod disagreements;
+mod missing;
 mod passwords;
 mod preferences;
 mod question;
+mod rivals;
 mod same_project;
 mod saved_in;
 mod unreadable;
@@ -30,7 +32,9 @@ const KINDS: &[Kind] = &[
     preferences::KIND,
     disagreements::KIND,
     withdrawn::KIND,
+    missing::KIND,
     unreadable::KIND,
+    rivals::KIND,
     saved_in::KIND,
 ];
 /// Of each kind, and of each group in it, so that a flood of one hides no other.

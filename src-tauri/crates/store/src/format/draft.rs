@@ -2,8 +2,10 @@
 
 use jiff::Timestamp;
 
+use super::Steering;
 use super::article::Article;
 use super::head::meta_tag;
+use super::run_on::refuse_run_on;
 use super::{CUE, ID, Memory, checked_cues, escape_text, prose};
 use crate::text::{given, one_line};
 use crate::{Error, MemoryType, Result, TaskStatus, time};
@@ -48,13 +50,16 @@ pub struct Draft {
     pub provenance: Provenance,
     pub task_status: Option<TaskStatus>,
     pub due: Option<String>,
+    /// A date means the end of that day.
+    pub valid_until: Option<String>,
+    pub steering: Steering,
 }
 
 impl Text {
     /// For callers that are offered both forms and must give exactly one.
     pub fn one_of(body: Option<String>, article_html: Option<String>) -> Result<Self> {
         match (given(&body), given(&article_html)) {
-            (Some(prose), None) => Ok(Self::Prose(prose.into())),
+            (Some(prose), None) => refuse_run_on(prose).map(|()| Self::Prose(prose.into())),
             (None, Some(markup)) => Ok(Self::Html(markup.into())),
             _ => Err(Error::invalid("Give exactly one of body and article_html.")),
         }
@@ -79,6 +84,8 @@ impl Draft {
             provenance: Provenance::default(),
             task_status: None,
             due: None,
+            valid_until: None,
+            steering: Steering::Usual,
         }
     }
 
@@ -102,6 +109,11 @@ impl Draft {
         for cue in checked_cues(&self.cues)? {
             head.extend([&meta_tag(CUE, &cue), "\n"]);
         }
+        head.extend(
+            self.steering
+                .meta()
+                .map(|name| meta_tag(name, "yes") + "\n"),
+        );
         let source = format!(
             "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n{head}</head>\n\
              <body>\n<article>\n{}\n</article>\n</body>\n</html>\n",
@@ -155,6 +167,10 @@ impl Draft {
             ("session", given(session_id).map(one_line)),
             ("prompt", given(prompt_id).map(one_line)),
             ("turn", given(turn_uuid).map(one_line)),
+            (
+                "valid-until",
+                given(&self.valid_until).map(time::end).transpose()?,
+            ),
             ("task-status", status.map(|status| status.as_str().into())),
             ("due", due),
         ];

@@ -51,6 +51,17 @@ enum Piece<'a> {
     Typed(&'a Block),
 }
 
+impl Article {
+    /// As a chat is given it: a facet's name stays with its value.
+    pub(crate) fn whole_text(&self) -> String {
+        let join = |text: String, (name, value): &(String, String)| {
+            text.replacen(&format!("{name}\n{value}"), &format!("{name}: {value}"), 1)
+        };
+        let facets = self.facets.iter().take(MAX_SPANS);
+        facets.fold(Editable::of(self).text(), join)
+    }
+}
+
 impl Editable {
     pub fn of(article: &Article) -> Self {
         let page = Html::parse_fragment(without_set_apart(&article.html));
@@ -343,7 +354,8 @@ fn distinct(kinds: impl Iterator<Item = &'static str>) -> Vec<&'static str> {
 pub fn without_set_apart(html: &str) -> &str {
     let is_ours = |line: &str| {
         let whose = line.strip_suffix(".</aside>").unwrap_or("<");
-        !whose.contains('<') && (whose == "every project" || whose.starts_with("the project "))
+        !whose.contains('<')
+            && (whose.starts_with("every project") || whose.starts_with("the project "))
     };
     let found = html.rsplit_once(SET_APART).filter(|(_, end)| is_ours(end));
     found.map_or(html, |(own, _)| own.trim_ascii_end())

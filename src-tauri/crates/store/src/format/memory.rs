@@ -38,6 +38,7 @@ pub struct Memory {
     pub archived_from: Option<String>,
     /// The tools that give themselves this text.
     pub loaded_by: Vec<String>,
+    pub is_imported: bool,
     /// The name and value of each `memory-` meta.
     pub notes: Vec<(String, String)>,
     pub article: Article,
@@ -118,6 +119,7 @@ impl Memory {
             aliases: values.all("alias"),
             links: links(head)?,
             archived_from: values.text(ARCHIVED_FROM),
+            is_imported: values.text(IMPORTED_FROM).is_some(),
             loaded_by: values.all(LOADED_BY),
             notes: notes(head),
             article: Article::read(only(page.root_element(), "article")?)?,
@@ -190,7 +192,11 @@ impl<'a> Values<'a> {
                     return Err(format!("{full} is given twice"));
                 }
                 Some(name) => name,
-                None if [CORRECTION_REASON, ARCHIVED_FROM, LOADED_BY].contains(&full) => full,
+                None if [CORRECTION_REASON, ARCHIVED_FROM, IMPORTED_FROM, LOADED_BY]
+                    .contains(&full) =>
+                {
+                    full
+                }
                 None => continue,
             };
             values

@@ -13,7 +13,9 @@ mod layout;
 mod memory;
 mod passages;
 mod prose;
+mod run_on;
 mod spread;
+mod steering;
 
 pub(crate) use cues::{CUE, checked_cues};
 pub use draft::{Draft, Provenance, Text};
@@ -32,6 +34,8 @@ pub(crate) use passages::edit_passages;
 pub(crate) use prose::{claim_length, sentences};
 pub use spread::Spread;
 pub(crate) use spread::{OVERRIDES, SAVED_IN, SAVED_IN_WORKSPACE, SPREAD, saved_in_workspace};
+pub use steering::Steering;
+pub(crate) use steering::{KEPT_APART, LAST_EDITED, MAY_REPLACE, PERSONS_WEIGHT, PINNED_WEIGHT};
 
 pub(crate) fn escape_text(text: &str) -> String {
     escape(text).replace('<', "&lt;").replace('>', "&gt;")

@@ -4,11 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use rusqlite::Row;
 
-use super::notes::opens_chats;
 use super::{Id, Index, IndexedMemory, Label};
 use crate::error::Result;
-
-const IN_WORKSPACES: &str = "workspace IN (SELECT value FROM json_each(?1))";
 
 impl Index {
     pub fn count_active(&self) -> Result<u64> {
@@ -144,55 +141,16 @@ impl Index {
         self.rows(holding, [], |row| row.get(0))
     }
 
-    /// What is filed in these workspaces, but for tasks and preferences. The most important first.
-    pub fn project_facts(&self, workspaces: &[String], limit: usize) -> Result<Vec<IndexedMemory>> {
-        let facts = format!("{IN_WORKSPACES} AND type NOT IN ('task', 'user_preference')");
-        self.active_for(workspaces, &facts, "importance DESC", limit)
+    /// Each memory's path and id.
+    pub fn memory_ids(&self) -> Result<Vec<(String, String)>> {
+        self.rows("SELECT path, memory_id FROM memories", [], pair)
     }
 
-    /// Those for every chat, then those of these workspaces. `is_outside` is for a chat in no project.
-    pub fn preferences(
-        &self,
-        workspaces: &[String],
-        is_outside: bool,
-        limit: usize,
-    ) -> Result<Vec<IndexedMemory>> {
-        let general = opens_chats(is_outside);
-        let applying = format!("type = 'user_preference' AND ({general} OR {IN_WORKSPACES})");
-        self.active_for(
-            workspaces,
-            &applying,
-            "workspace IS NOT NULL, importance DESC",
-            limit,
-        )
-    }
-
-    /// Those of these workspaces, then those of none. The most urgent first.
-    pub fn open_tasks(
-        &self,
-        workspaces: &[String],
-        is_outside: bool,
-        limit: usize,
-    ) -> Result<Vec<IndexedMemory>> {
-        let general = opens_chats(is_outside);
-        let open =
-            format!("type = 'task' AND task_status != 'done' AND ({general} OR {IN_WORKSPACES})");
-        let urgency =
-            "workspace IS NULL, task_status != 'doing', task_status != 'todo', due IS NULL, due";
-        self.active_for(workspaces, &open, urgency, limit)
-    }
-
-    fn active_for(
-        &self,
-        workspaces: &[String],
-        condition: &str,
-        order: &str,
-        limit: usize,
-    ) -> Result<Vec<IndexedMemory>> {
-        let clause = format!(
-            "WHERE archived = 0 AND {condition} ORDER BY {order}, updated DESC, id DESC LIMIT {limit}"
-        );
-        self.entries(&clause, [serde_json::Value::from(workspaces).to_string()])
+    /// Of the active memories. An imported one has the date of its note.
+    pub fn count_saved_since(&self, at: &str) -> Result<u64> {
+        let count = "SELECT count(*) FROM memories WHERE NOT archived AND created >= ?";
+        let counts: Vec<u32> = self.rows(count, [at], |row| row.get(0))?;
+        Ok(counts.first().map_or(0, |count| u64::from(*count)))
     }
 }
 

@@ -1,12 +1,15 @@
 //! The search index: a SQLite cache of the work tree, which rebuilds itself when it cannot be used.
 
+mod age;
 mod lookups;
 mod moves;
 mod notes;
+mod opening;
 mod refresh;
 mod rows;
 mod scan;
 mod scope;
+mod texts;
 mod wall;
 
 use std::time::{Duration, Instant};
@@ -14,7 +17,9 @@ use std::time::{Duration, Instant};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, Row};
 
+pub use age::age;
 pub use notes::Noted;
+pub use opening::Opening;
 pub use refresh::{
     Freshness, IndexReport, LookAt, SCAN_LOCK, consult, distrust, follow_commit, is_being_scanned,
     peek, rebuild, scrub,
@@ -29,11 +34,11 @@ use crate::format::{MemoryType, TaskStatus};
 
 const FILE: &str = "search.db";
 /// Raise it with any change to the schema, to how text becomes terms, or to what a credential is.
-const VERSION: i64 = 7;
+const VERSION: i64 = 8;
 pub const MAX_TITLE: usize = 2000;
 const ENTRY: &str =
     "SELECT id, path, title, gist, type, workspace, confidence, importance, updated, hash,
-    valid_until, superseded_by, task_status, due, terms, cues FROM memories";
+    valid_until, superseded_by, task_status, due, terms, cues, memory_id, weight, only_when_asked FROM memories";
 
 pub struct Index {
     db: Connection,
@@ -64,6 +69,9 @@ pub struct IndexedMemory {
     pub task_status: Option<TaskStatus>,
     pub due: Option<String>,
     pub terms: String,
+    pub memory_id: String,
+    pub weight: i64,
+    pub is_only_when_asked: bool,
     /// One on each line.
     pub cues: String,
 }
@@ -296,6 +304,9 @@ impl IndexedMemory {
             superseded_by: row.get(11)?,
             task_status: row.get(12)?,
             due: row.get(13)?,
+            memory_id: row.get(16)?,
+            weight: row.get(17)?,
+            is_only_when_asked: row.get(18)?,
             terms: row.get(14)?,
             cues: row.get(15)?,
         })

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use rusqlite::{Connection, OptionalExtension, params};
 
+use super::texts::Kept;
 use crate::credentials::Credentials;
-use crate::format::{FORMER_PATH, ID, Memory, SET_APART};
+use crate::format::{FORMER_PATH, ID, Memory, SET_APART, Steering};
 use crate::text::cut;
 use crate::{Result, identity, paths, terms};
 
@@ -142,6 +143,7 @@ impl<'a> Update<'a> {
             params![id, terms],
         )?;
         self.run("DELETE FROM memories WHERE id = ?", [id])?;
+        self.run("DELETE FROM texts WHERE id = ?", [id])?;
         self.run("DELETE FROM labels WHERE memory = ?", [id])?;
         self.run("DELETE FROM links WHERE source = ?", [id])?;
         self.count(&terms, -1);
@@ -161,7 +163,7 @@ impl<'a> Update<'a> {
         let Id(id) = Id::new(self.serial, path, memory.is_task(), length);
         let metas = &memory.metas;
         self.run(
-            "INSERT INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 id,
                 path,
@@ -185,13 +187,22 @@ impl<'a> Update<'a> {
                 memory.valid_from(),
                 terms,
                 memory.cues().join("\n"),
+                identity::Traits::of(path, memory).id,
+                memory.weight(),
+                Steering::of(memory) == Steering::OnlyWhenAsked,
             ],
         )?;
         self.run(
             "INSERT INTO postings (rowid, terms) VALUES (?, ?)",
             params![id, terms],
         )?;
-        for (kind, value) in labels(path, memory) {
+        let found = || Credentials::in_memory(path, memory);
+        let has_credential = !found().kinds().is_empty();
+        if let Kept::Text(text) = Kept::of(memory, has_credential.then(found)) {
+            self.run("INSERT INTO texts VALUES (?, ?)", params![id, text])?;
+        }
+        let credential = has_credential.then(|| (Label::Credential, String::new()));
+        for (kind, value) in labels(path, memory).into_iter().chain(credential) {
             self.run(
                 "INSERT OR IGNORE INTO labels VALUES (?, ?, ?)",
                 params![kind.as_str(), value, id],
@@ -245,9 +256,6 @@ impl<'a> Update<'a> {
 
 fn labels(path: &str, memory: &Memory) -> Vec<(Label, String)> {
     let mut labels = Vec::new();
-    if !Credentials::in_memory(path, memory).kinds().is_empty() {
-        labels.push((Label::Credential, String::new()));
-    }
     if memory.article.html.contains(SET_APART) {
         labels.push((Label::SetApart, String::new()));
     }

@@ -28,11 +28,18 @@ CREATE TABLE memories (
   created TEXT NOT NULL,
   valid_from TEXT NOT NULL,
   terms TEXT NOT NULL,
-  cues TEXT NOT NULL
+  cues TEXT NOT NULL,
+  memory_id TEXT NOT NULL,
+  -- Its claim to a place at a chat's start.
+  weight INTEGER NOT NULL,
+  only_when_asked INTEGER NOT NULL
 );
 CREATE INDEX by_hash ON memories (hash) WHERE NOT archived AND type != 'task';
 CREATE INDEX by_type ON memories (type, archived);
-CREATE INDEX by_workspace ON memories (workspace, importance, updated);
+CREATE INDEX by_workspace ON memories (workspace, weight, updated);
+
+-- A row for each memory that says more than its claim. The text of a long one is NULL.
+CREATE TABLE texts (id INTEGER PRIMARY KEY, text TEXT);
 
 -- Tags, entities, facets and whatever else a memory is looked up by.
 CREATE TABLE labels (kind TEXT, value TEXT, memory INTEGER, PRIMARY KEY (kind, value, memory)) WITHOUT ROWID;

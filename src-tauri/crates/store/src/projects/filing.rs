@@ -348,17 +348,22 @@ fn unknown_folder() -> Error {
 }
 
 /// The memory with a closing line that names its workspace. The Node tool cannot index two active
-/// memories with equal text, and two projects may each need the same sentence.
-pub fn set_apart(source: &str, workspace: Option<&str>) -> Result<(String, Memory)> {
+/// memories with equal text, and two projects may each need the same sentence. So may two titles.
+pub fn set_apart(
+    source: &str,
+    workspace: Option<&str>,
+    title: Option<&str>,
+) -> Result<(String, Memory)> {
     let invalid = |why: String| Error::invalid(format!("The memory is not valid: {why}."));
     let whose = workspace.map_or("every project".into(), |name| {
         format!("the project {}", escape_text(name))
     });
+    let called = title.map_or_else(String::new, |title| format!(", as {}", escape_text(title)));
     let end = source.to_ascii_lowercase().rfind("</article");
     let mut source = source.to_owned();
     source.insert_str(
         end.ok_or_else(|| invalid("its article has no end".into()))?,
-        &format!("{SET_APART}{whose}.</aside>\n"),
+        &format!("{SET_APART}{whose}{called}.</aside>\n"),
     );
     let memory = Memory::parse(&source).map_err(invalid)?;
     let source = HeadEdit::new(&source)

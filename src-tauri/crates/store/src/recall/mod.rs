@@ -1,6 +1,9 @@
 //! Automatic recall: what a prompt or a new chat is given without asking.
 
 mod chat_start;
+mod chosen;
+pub mod given;
+mod inert;
 mod loaded;
 mod passage;
 mod selection;
@@ -14,11 +17,13 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-pub use self::chat_start::crowded_out;
+pub use self::chat_start::{Place, crowded_out};
+pub use self::chosen::Choosing;
 pub use self::loaded::LoadedBy;
-pub use self::passage::{Wanted, passage_of};
+pub use self::passage::{SHORT, Wanted, passage_of, question_terms};
 pub use self::selection::Selection;
 pub use self::shown::{Delivery, Shown};
+pub use self::text::EXCERPT;
 use crate::index::{Id, IndexedMemory};
 
 #[derive(Debug, Clone, Copy)]
@@ -97,8 +102,19 @@ impl fmt::Display for Silence {
 struct Section {
     label: Option<String>,
     entries: Vec<IndexedMemory>,
-    /// What is given of a memory beyond its claim.
-    details: HashMap<Id, String>,
-    /// All of it is meant to arrive, so it gets its room before any other.
-    comes_first: bool,
+    wordings: HashMap<Id, Wording>,
+    /// Its part of the room, against the other sections'. With none it gets only what they leave.
+    share: usize,
+    is_preferences: bool,
+}
+
+/// The ways in which a memory can be given, besides its claim alone.
+#[derive(Debug, Clone, Default)]
+struct Wording {
+    /// `None` if it is long.
+    whole: Option<String>,
+    /// The sentences that matter most, of one that is long.
+    excerpt: Option<String>,
+    /// A newer memory seems to say otherwise.
+    is_older: bool,
 }

@@ -1,15 +1,15 @@
-//! What is given of a memory beyond its claim.
+//! What is given of a memory: all of a short one, and of a long one the sentences that matter.
 
-use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
-use super::text::{MAX_CLAIM, MAX_DETAIL};
+use super::Wording;
+use super::text::MAX_CLAIM;
 use crate::credentials::Credentials;
 use crate::error::Result;
 use crate::folder::Folder;
-use crate::format::{Editable, Memory, repeats, sentences};
-use crate::index::{Id, Index, IndexedMemory};
-use crate::terms::{FIELD_END, lexicon, terms_of};
+use crate::format::{Memory, repeats, sentences};
+use crate::index::{Index, IndexedMemory};
+use crate::terms::{lexicon, terms_of};
 use crate::text::{cut, one_line};
 use crate::vectors;
 
@@ -17,15 +17,37 @@ use crate::vectors;
 const END_BYTES: usize = 1500;
 const MAX_SENTENCE: usize = 320;
 const SENTENCES: usize = 2;
+/// A memory of up to this many characters is given whole.
+pub const SHORT: usize = 600;
+/// How a sentence begins that limits or takes back the ones before it.
+const CAUTIONS: [&str; 12] = [
+    "never",
+    "do not",
+    "don't",
+    "warning",
+    "caution",
+    "careful",
+    "but ",
+    "however",
+    "except",
+    "only ",
+    "that was ",
+    "update:",
+];
+
+/// Of a long text, those of its two ends.
+pub fn question_terms(text: &str) -> Vec<String> {
+    let (head, rest) = text.split_at(text.floor_char_boundary(END_BYTES));
+    let tail = &rest[rest.ceil_char_boundary(rest.len().saturating_sub(END_BYTES))..];
+    terms_of(&[head, tail].concat())
+}
 
 /// The telling terms of a prompt or a query.
 pub struct Wanted(HashSet<String>);
 
 impl Wanted {
     pub fn new(text: &str) -> Self {
-        let (head, rest) = text.split_at(text.floor_char_boundary(END_BYTES));
-        let tail = &rest[rest.ceil_char_boundary(rest.len().saturating_sub(END_BYTES))..];
-        let terms = terms_of(&[head, tail].concat()).into_iter();
+        let terms = question_terms(text).into_iter();
         Self(terms.filter(|term| !lexicon::is_everyday(term)).collect())
     }
 
@@ -56,7 +78,13 @@ impl Wanted {
             given.extend(&held[best]);
             chosen.push(best);
         }
+        let is_caution = |at: &usize| {
+            let start = all[*at].trim_start_matches(['-', '*', ' ']).to_lowercase();
+            CAUTIONS.iter().any(|word| start.starts_with(word)) && !repeats(&all[*at], &claim)
+        };
+        chosen.extend((0..all.len()).filter(is_caution).take(SENTENCES));
         chosen.sort_unstable();
+        chosen.dedup();
         let runs = chosen.chunk_by(|one, next| one + 1 == *next);
         let runs = runs.map(|run| all[run[0]..][..run.len()].join(" "));
         (!chosen.is_empty()).then(|| runs.collect::<Vec<_>>().join(" … "))
@@ -68,40 +96,41 @@ impl Wanted {
             .filter_map(|term| self.0.get(&term).map(String::as_str))
             .collect()
     }
-
-    /// Answered from the index, so that the file of a memory whose claim matched is not read.
-    fn reaches_past_claim(&self, entry: &IndexedMemory) -> bool {
-        let in_claim = self.held_by(&cut(&entry.gist, MAX_CLAIM));
-        text_terms(entry).any(|term| self.0.contains(term) && !in_claim.contains(term))
-    }
 }
 
-type Details = HashMap<Id, String>;
-
-/// For each memory, the sentences that matched the prompt. `closest` numbers the passages that did
-/// so by meaning.
-pub fn matched(
+/// All of a memory of up to `longest` characters. Of a longer one, the sentences that bear on
+/// a prompt, and those of the passage with the number that is closest to it in meaning.
+pub(super) fn wording(
     index: &Index,
     folder: &Folder,
-    prompt: &str,
-    entries: &[IndexedMemory],
-    closest: &HashMap<Id, usize>,
-) -> Result<Details> {
-    let mut details = Details::new();
-    let wanted = LazyCell::new(|| Wanted::new(prompt));
-    for entry in entries {
-        let closest = closest.get(&entry.id).filter(|_| says_more(entry));
-        if closest.is_none() && !wanted.reaches_past_claim(entry) {
-            continue;
-        }
-        let Some((memory, text)) = masked_text(index, folder, entry)? else {
-            continue;
-        };
-        let passage = closest.and_then(|at| passage_of(&memory, *at));
-        let found = wanted.sentences_in(&text, &entry.gist, passage.as_deref());
-        details.extend(found.map(|found| (entry.id, found)));
+    entry: &IndexedMemory,
+    longest: usize,
+    prompt: Option<(&str, Option<usize>)>,
+) -> Result<Wording> {
+    let whole = index.whole_text(entry)?;
+    let whole = whole.filter(|text| text.chars().count() <= longest);
+    let mut excerpt = None;
+    if whole.is_none()
+        && let Some((prompt, closest)) = prompt
+        && let Some((memory, text)) = masked_text(index, folder, entry)?
+    {
+        let passage = closest.and_then(|at| passage_of(&memory, at));
+        excerpt = Wanted::new(prompt).sentences_in(&text, &entry.gist, passage.as_deref());
     }
-    Ok(details)
+    Ok(Wording {
+        whole,
+        excerpt,
+        is_older: false,
+    })
+}
+
+/// All that fits on a line, for a memory that is meant whole but is too long for that.
+pub(super) fn opening(
+    index: &Index,
+    folder: &Folder,
+    entry: &IndexedMemory,
+) -> Result<Option<String>> {
+    Ok(masked_text(index, folder, entry)?.map(|(_, text)| text))
 }
 
 /// As the model read it, credentials and all. It only says which sentences to give.
@@ -135,20 +164,6 @@ fn within(pieces: &[String], passage: &str) -> Vec<usize> {
     best.collect()
 }
 
-fn says_more(entry: &IndexedMemory) -> bool {
-    text_terms(entry).count() > terms_of(&cut(&entry.gist, MAX_CLAIM)).len()
-}
-
-/// For each memory that says more than its claim, the whole text: all of a preference is meant.
-pub fn whole_texts(index: &Index, folder: &Folder, entries: &[IndexedMemory]) -> Result<Details> {
-    let mut details = Details::new();
-    for entry in entries.iter().filter(|entry| says_more(entry)) {
-        let text = masked_text(index, folder, entry)?;
-        details.extend(text.map(|(_, text)| (entry.id, cut(&one_line(&text), MAX_DETAIL))));
-    }
-    Ok(details)
-}
-
 /// Masked before it is cut up, which could hide a credential from the scanner. `None` if the file
 /// cannot be read, or has changed since it was checked for one: its claim is given all the same.
 fn masked_text(
@@ -160,18 +175,13 @@ fn masked_text(
     let Some(file) = file.filter(|file| file.memory.article.hash() == entry.hash) else {
         return Ok(None);
     };
-    let mut text = Editable::of(&file.memory.article).text();
+    let mut text = file.memory.article.whole_text();
     if index.holds_credential(entry.id)? {
         let mut found = Credentials::in_memory(&file.path, &file.memory);
         found.learn(&text);
         found.clean(&mut text);
     }
     Ok(Some((file.memory, text)))
-}
-
-fn text_terms(entry: &IndexedMemory) -> impl Iterator<Item = &str> {
-    let text = entry.terms.split(FIELD_END).nth(1).unwrap_or_default();
-    text.split_ascii_whitespace()
 }
 
 /// Sentences, none too long to give. A heading or a lead-in goes with what follows it.

@@ -4,10 +4,14 @@ use std::cell::{Cell, OnceCell};
 
 use jiff::Timestamp;
 
+use super::chosen::Choosing;
+use super::given::{self, Giving, Occasion};
 use super::loaded::OwnNotes;
+use super::passage::{SHORT, question_terms};
 use super::shown::{Delivery, Shown};
 use super::text::{self, Fitted};
 use super::{HookOptions, Injected, Injection, Recalled, Section, Silence, chat_start, passage};
+use super::{Place, Wording};
 use crate::credentials::Credentials;
 use crate::error::Result;
 use crate::folder::Folder;
@@ -21,6 +25,8 @@ use crate::rank::{self, Purpose, Topic};
 #[derive(Debug, Clone)]
 pub struct Selection {
     header: &'static str,
+    now: Timestamp,
+    occasion: Occasion,
     sections: Vec<Section>,
     /// The reason to give if no memory is left.
     silence: Silence,
@@ -63,14 +69,16 @@ impl Selection {
         };
         let (shown, any_given) = (OnceCell::new(), Cell::new(false));
         // What the chat has already does not use up the limit.
-        let is_new = |entry: &IndexedMemory| {
+        let is_new = |entry: &IndexedMemory, wording: &Wording| {
             let shown = shown.get_or_init(|| Shown::of_chat(folder, options));
-            let is_given = shown.has(entry) || is_carried(&entry.path);
+            let is_given = shown.has(entry, wording) || is_carried(&entry.path);
             any_given.set(any_given.get() || is_given);
             !is_given
         };
+        let occasion = Occasion::of_prompt(&question_terms(&prompt));
         let selection = Self::choose(
             folder,
+            (now, &occasion),
             options,
             text::PROMPT_HEADER,
             LookAt::Commits,
@@ -80,18 +88,22 @@ impl Selection {
                     // At worst the next follow-up is judged by itself.
                     _ = found.topic.keep(folder, id);
                 }
-                // The hook does not look for hand edits, but it never names a file that is gone.
-                let entries = found
-                    .memories
-                    .into_iter()
-                    .map(|(entry, _)| entry)
-                    .filter(|entry| is_new(entry) && folder.root.join(&entry.path).exists());
-                let entries = OwnNotes::new(index, view).others(entries, options.limit)?;
-                Ok(vec![Section {
-                    details: passage::matched(index, folder, &prompt, &entries, &found.passages)?,
+                let entries = found.memories.into_iter().map(|(entry, _)| entry);
+                let entries = OwnNotes::new(index, view).others(entries, usize::MAX)?;
+                if entries.is_empty() {
+                    return Ok(Vec::new());
+                }
+                let word = |entry: &IndexedMemory| {
+                    let closest = found.passages.get(&entry.id).copied();
+                    passage::wording(index, folder, entry, SHORT, Some((&prompt, closest)))
+                };
+                let choosing = Choosing::new(index, folder, now, &wall, &occasion)?;
+                Ok(vec![choosing.section(
                     entries,
-                    ..Section::default()
-                }])
+                    options.limit,
+                    &word,
+                    &is_new,
+                )?])
             },
         )?;
         Ok(match any_given.get() {
@@ -111,20 +123,29 @@ impl Selection {
     ) -> Result<Self> {
         Shown::prune(folder);
         let is_unscanned = Cell::new(false);
+        // Counts of use are no reason to fail a chat's start.
+        _ = given::sum_up_if_long(folder);
+        let wall = view.unasked("")?;
         let mut selection = Self::choose(
             folder,
+            (now, &Occasion::ChatStart),
             options,
             text::CHAT_START_HEADER,
             LookAt::FilesIfFew,
             |index| {
                 is_unscanned.set(!index.is_small()?);
-                let mut sections = chat_start::sections(index, folder, view)?;
-                for section in &mut sections {
-                    section.entries.retain(|entry| {
-                        entry.holds_at(now) && folder.root.join(&entry.path).exists()
-                    });
-                }
-                Ok(sections)
+                let own_notes = OwnNotes::new(index, view);
+                let place = Place {
+                    workspaces: &view.own,
+                    name: view.project_name(),
+                    is_outside: !view.is_in_a_project(),
+                    spare: own_notes.count()?,
+                    others: &|entries| own_notes.others(entries, usize::MAX),
+                };
+                chat_start::sections(
+                    &Choosing::new(index, folder, now, &wall, &Occasion::ChatStart)?,
+                    &place,
+                )
             },
         )?;
         // The search of a large store for hand edits is left to the background.
@@ -147,6 +168,7 @@ impl Selection {
 
     fn choose(
         folder: &Folder,
+        (now, occasion): (Timestamp, &Occasion),
         options: &HookOptions,
         header: &'static str,
         look: LookAt,
@@ -177,6 +199,8 @@ impl Selection {
         };
         Ok(Self {
             header,
+            now,
+            occasion: occasion.clone(),
             sections: found.map_or_else(Vec::new, |(_, sections)| sections),
             silence,
             index_behind: freshness == Freshness::Behind,
@@ -194,17 +218,25 @@ impl Selection {
         }
         let shown = Shown::of_chat(folder, options);
         for section in &mut self.sections {
-            section.entries.retain(|entry| !shown.has(entry));
+            let wordings = &section.wordings;
+            let is_given = |entry: &IndexedMemory| {
+                wordings
+                    .get(&entry.id)
+                    .is_some_and(|one| shown.has(entry, one))
+            };
+            section.entries.retain(|entry| !is_given(entry));
         }
         if is_empty(&self.sections) {
             return Err(self.silence);
         }
-        let Fitted { text, entries } =
-            Fitted::fit(self.header, &self.sections, options).ok_or(Silence::NoRoom)?;
-        *delivery = shown.delivery(&entries);
+        let fitted = Fitted::fit(self.header, &self.sections, options, self.now);
+        let Fitted { text, given } = fitted.ok_or(Silence::NoRoom)?;
+        let giving =
+            |entry: &IndexedMemory| Giving::once(&entry.memory_id, self.now, &self.occasion);
+        *delivery = shown.delivery(&given, given.iter().map(|one| giving(one.entry)).collect());
         Ok(Injection {
             text,
-            memories: entries.into_iter().map(brief).collect(),
+            memories: given.iter().map(|one| brief(one.entry)).collect(),
         })
     }
 }

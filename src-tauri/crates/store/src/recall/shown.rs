@@ -6,7 +6,9 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::HookOptions;
+use super::given::{self, Giving};
+use super::text::{Given, Part};
+use super::{HookOptions, Wording};
 use crate::disk::{listing, read_if_present, remove_if_present};
 use crate::error::At;
 use crate::folder::Folder;
@@ -22,8 +24,9 @@ const KEPT: Duration = Duration::from_secs(30 * time::DAY.unsigned_abs());
 pub struct Shown {
     /// `None` for a chat that has no id, or does not keep what it is given.
     file: Option<PathBuf>,
-    /// Content hashes, so that a memory which has changed is given again.
-    hashes: String,
+    /// Content hashes, so that a memory which has changed is given again. Where only an excerpt was
+    /// given, its digest follows.
+    lines: String,
 }
 
 /// Memories that have been put into words, and count as given once the chat has them.
@@ -31,10 +34,22 @@ pub struct Shown {
 pub struct Delivery {
     file: Option<PathBuf>,
     lines: String,
+    givings: Vec<Giving>,
 }
 
 impl Delivery {
+    /// For a trial, which is no use of a memory.
+    pub(crate) fn uncounted(self) -> Self {
+        let givings = Vec::new();
+        Self { givings, ..self }
+    }
+
     pub(crate) fn record(self, folder: &Folder) -> Result<()> {
+        let counted = given::record(folder, &self.givings);
+        self.note_in_chat(folder).and(counted)
+    }
+
+    fn note_in_chat(self, folder: &Folder) -> Result<()> {
         let Some(path) = self.file else {
             return Ok(());
         };
@@ -59,23 +74,26 @@ impl Shown {
         session.map_or_else(Self::default, |id| {
             let file = file(folder, id);
             Self {
-                hashes: fs::read_to_string(&file).unwrap_or_default(),
+                lines: fs::read_to_string(&file).unwrap_or_default(),
                 file: Some(file),
             }
         })
     }
 
-    pub fn has(&self, entry: &IndexedMemory) -> bool {
-        self.hashes.contains(&entry.hash)
+    /// Whether the chat has all that this wording would give it.
+    pub(super) fn has(&self, entry: &IndexedMemory, wording: &Wording) -> bool {
+        let was_given = |part| self.lines.contains(&line(Given { entry, part }));
+        match wording.parts().next() {
+            Some(Part::Excerpt("")) | None => self.lines.contains(&entry.hash),
+            Some(part) => was_given(Part::Whole("")) || was_given(part),
+        }
     }
 
-    pub fn delivery(self, entries: &[&IndexedMemory]) -> Delivery {
+    pub(super) fn delivery(self, given: &[Given], givings: Vec<Giving>) -> Delivery {
         Delivery {
             file: self.file,
-            lines: entries
-                .iter()
-                .flat_map(|entry| [&entry.hash, "\n"])
-                .collect(),
+            lines: given.iter().copied().map(line).collect(),
+            givings,
         }
     }
 
@@ -89,7 +107,7 @@ impl Shown {
             let given = read_if_present(&chat)?.unwrap_or_default();
             if String::from_utf8_lossy(&given)
                 .lines()
-                .any(|hash| hashes.contains(hash))
+                .any(|line| hashes.contains(line.split(' ').next().unwrap_or(line)))
             {
                 remove_if_present(&chat)?;
             }
@@ -112,6 +130,13 @@ impl Shown {
                 _ = fs::remove_file(chat.path());
             }
         }
+    }
+}
+
+fn line(Given { entry, part }: Given) -> String {
+    match part {
+        Part::Whole(_) => format!("{}\n", entry.hash),
+        Part::Excerpt(more) => format!("{} {}\n", entry.hash, &sha256(more)[..12]),
     }
 }
 

@@ -155,6 +155,7 @@ fn versions_and_links_follow_a_memory_wherever_it_goes() {
     fixture.save_in("shop", "The shop sells tea.");
     let first = fixture.save("Region", "We deploy to Ireland.");
     let correction = Correction {
+        valid_until: None,
         title: "Fact".into(),
         text: Text::Prose("We deploy to Sweden.".into()),
         memory_type: None,
@@ -342,10 +343,13 @@ fn alike_memories_are_found_unless_they_never_meet_or_were_kept() {
     fixture.save_in("shop", "Deploy with the blue script on Fridays.");
     fixture.save_in("blog", "On Fridays deploy with the blue script.");
     let new = fixture.save("Database", "Our production database is Postgres 16.");
-    let groups = store.likely_duplicates().unwrap();
-    assert_eq!(groups, [[new, old]]);
-    store.keep_apart(&groups[0]).unwrap();
-    assert!(store.likely_duplicates().unwrap().is_empty());
+    let pairs = store.rival_pairs().unwrap().into_iter();
+    assert_eq!(
+        Vec::from_iter(pairs.map(|pair| [pair.newer, pair.older])),
+        [[&*new, &*old]]
+    );
+    store.settle_disagreement(&new, &old, true).unwrap();
+    assert!(store.rival_pairs().unwrap().is_empty());
 }
 
 #[test]

@@ -28,6 +28,7 @@ fn a_correction_archives_the_old_memory_and_its_path_leads_to_the_new() {
     let old = fixture.save("Port", "The port is 1.");
     let before = fixture.head().to_string();
     let correction = Correction {
+        valid_until: None,
         title: "Port".into(),
         text: Text::Prose("The port is 2.".into()),
         memory_type: None,

@@ -137,6 +137,7 @@ impl World {
             }
             (3, Some(earlier)) => {
                 let correction = Correction {
+                    valid_until: None,
                     title: word.clone(),
                     text,
                     memory_type: None,

@@ -329,6 +329,7 @@ fn a_private_project_takes_everything_that_is_saved_in_it() {
         .map(|draft| agent.write(&draft).unwrap().path)
         .to_vec();
     let correction = Correction {
+        valid_until: None,
         title: "Tea".into(),
         text: Text::Prose("Tea is at five.".into()),
         memory_type: None,

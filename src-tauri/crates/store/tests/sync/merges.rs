@@ -93,12 +93,12 @@ fn an_edit_outlives_archiving_and_links_are_joined() {
 #[test]
 fn one_fact_stays_once_in_each_project() {
     let (_folder, both) = two();
-    both[0].save("First", "Deploy on Friday.", Some("shop"));
+    both[0].save("Deploy", "Deploy on Friday.", Some("shop"));
     both[0].save("Tests", "Run the tests.", Some("shop"));
-    both[1].save("Second", "Deploy on Friday.", Some("shop"));
+    both[1].save("Friday", "Deploy on Friday.", Some("shop"));
     both[1].save("Tests", "Run the tests.", Some("blog"));
     meet(&both);
-    assert_eq!(both[1].saying("Friday"), ["projects/shop/first.html"]);
+    assert_eq!(both[1].saying("Friday"), ["projects/shop/deploy.html"]);
     assert_eq!(both[1].saying("Run the tests.").len(), 2);
     assert_eq!(
         both[1].saying("Saved for the project blog"),

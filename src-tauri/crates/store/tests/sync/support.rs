@@ -178,6 +178,7 @@ impl Computer {
 
     pub fn correct(&self, path: &str, title: &str, text: &str) {
         let correction = Correction {
+            valid_until: None,
             title: title.into(),
             text: Text::Prose(text.into()),
             memory_type: None,

@@ -1,8 +1,10 @@
 //! New memories on their way into one commit: each filed under its project, and none stored twice.
 
+use std::collections::BTreeSet;
+
 use super::route::Change;
 use crate::credentials::Credentials;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::format::{Draft, HeadEdit, Memory};
 use crate::index::{IndexedMemory, Label, claim_key};
 use crate::projects::set_apart;
@@ -46,13 +48,15 @@ pub struct Placed {
     pub source: Option<String>,
 }
 
+pub(super) type Holder = (String, BTreeSet<String>);
+
 /// Whether a text is stored already for the same chats.
 pub enum Unique {
     HeldBy {
         path: String,
         hash: String,
     },
-    /// Set apart, if another project holds the same.
+    /// Set apart, if another project or another title has the same.
     New {
         source: String,
         hash: String,
@@ -74,7 +78,8 @@ impl Change<'_> {
         {
             self.files.create(path, source.clone());
             if !ready.memory.is_task() && !paths::is_archived(path) {
-                self.by_hash.insert(hash.clone(), path.clone());
+                self.by_hash
+                    .insert(hash.clone(), (path.clone(), ready.memory.own_title()));
             }
         }
         Ok(placed)
@@ -108,44 +113,44 @@ impl Change<'_> {
 
     /// What `source` must be to stand in `workspace` beside all that is active.
     pub fn unique(&self, source: &str, memory: &Memory, workspace: Option<&str>) -> Result<Unique> {
-        let (mut source, mut hash) = (source.to_owned(), memory.article.hash());
-        if memory.is_task() {
-            return Ok(Unique::New { source, hash });
-        }
-        let holder = self.holder(&hash)?;
-        if let Some(path) = holder
-            .clone()
-            .filter(|path| self.filing.reaches(path, workspace))
-        {
-            return Ok(Unique::HeldBy { path, hash });
-        }
-        // The copy that was set apart may have outlived the one that it was set apart from.
-        if holder.is_some() || self.index.has_set_apart()? {
-            let (apart, memory) = set_apart(&source, workspace)?;
-            let apart_hash = memory.article.hash();
-            if let Some(path) = self.holder(&apart_hash)? {
-                let hash = apart_hash;
-                return Ok(Unique::HeldBy { path, hash });
-            } else if holder.is_some() {
-                (source, hash) = (apart, apart_hash);
+        let own_title = memory.own_title();
+        let mut free = None;
+        // As it is, set apart from another project's, and set apart from another title's.
+        for apart in [None, Some(None), Some(Some(memory.title.as_str()))] {
+            let (source, hash) = match apart {
+                None => (source.to_owned(), memory.article.hash()),
+                Some(title) => set_apart(source, workspace, title)
+                    .map(|(source, memory)| (source, memory.article.hash()))?,
+            };
+            match self.holder(&hash)?.filter(|_| !memory.is_task()) {
+                Some((path, title))
+                    if apart == Some(Some(&memory.title))
+                        || title == own_title && self.filing.reaches(&path, workspace) =>
+                {
+                    return Ok(Unique::HeldBy { path, hash });
+                }
+                Some(_) => {}
+                None => _ = free.get_or_insert(Unique::New { source, hash }),
+            }
+            // A copy that was set apart may have outlived the one that it was set apart from.
+            if free.is_some() && (memory.is_task() || !self.index.has_set_apart()?) {
+                break;
             }
         }
-        Ok(Unique::New { source, hash })
+        free.ok_or_else(|| Error::invalid("Other memories say exactly this already."))
     }
 
-    fn holder(&self, hash: &str) -> Result<Option<String>> {
-        let stored = self
-            .store
-            .holding(self.index, hash)?
-            .into_iter()
-            .map(|file| file.path)
-            .filter(|path| !self.gone.contains(path));
+    /// The path of the active fact with this content, and what its title adds to that.
+    fn holder(&self, hash: &str) -> Result<Option<Holder>> {
+        let stored = self.store.holding(self.index, hash)?.into_iter();
+        let stored = stored.filter(|file| !self.gone.contains(&file.path));
+        let stored = stored.map(|file| (file.path, file.memory.own_title()));
         let mut all = stored.chain(self.by_hash.get(hash).cloned());
-        Ok(all.find(|path| Some(path) != self.leaving.as_ref()))
+        Ok(all.find(|(path, _)| Some(path) != self.leaving.as_ref()))
     }
 
     /// The stored memories of the same project as `path` whose claims have this key, the newest first.
-    pub fn rivals(&self, key: &str, path: &str) -> Result<Vec<IndexedMemory>> {
+    pub fn with_claim_key(&self, key: &str, path: &str) -> Result<Vec<IndexedMemory>> {
         let mut all = self.index.labelled(Label::ClaimKey, key)?;
         all.retain(|entry| {
             entry.path != path && self.filing.is_beside(&entry.path, paths::workspace(path))

@@ -6,9 +6,9 @@ use super::pending::Successor;
 use super::route::{Change, Message, Reworked, Whereabouts};
 use crate::error::{Error, Result};
 use crate::folder::Loaded;
-use crate::format::{ARCHIVED_FROM, HeadEdit, Memory, TaskStatus};
-use crate::paths;
+use crate::format::{ARCHIVED_FROM, HeadEdit, LAST_EDITED, Memory, TaskStatus};
 use crate::store::Store;
+use crate::{paths, time};
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -130,8 +130,19 @@ impl Store {
         self.change_each("restore", paths, |change, old| {
             let (metas, now) = (&old.memory.metas, &change.files.now);
             let mut head = HeadEdit::new(&old.source);
-            head.set("status", "active").set("updated", now);
-            for name in ["memhtml-archived", "memhtml-superseded-by", ARCHIVED_FROM] {
+            // Its words are as old as they were.
+            let edited = old
+                .memory
+                .note(LAST_EDITED)
+                .filter(|at| time::parse(at).is_some());
+            head.set("status", "active")
+                .set("updated", edited.unwrap_or(&metas.created_at));
+            for name in [
+                "memhtml-archived",
+                "memhtml-superseded-by",
+                ARCHIVED_FROM,
+                LAST_EDITED,
+            ] {
                 head.unset(name);
             }
             if metas.valid_until.as_ref().is_some_and(|until| until <= now) {

@@ -7,7 +7,7 @@ use super::pending::Successor;
 use super::route::{Change, Message};
 use super::spread::overridden_by;
 use crate::folder::Loaded;
-use crate::format::{CORRECTION_REASON, HeadEdit, OVERRIDES};
+use crate::format::{CORRECTION_REASON, HeadEdit, OVERRIDES, Steering};
 use crate::text::{given, one_line};
 use crate::{Draft, MemoryType, Provenance, Result, Store, Text, paths};
 
@@ -18,6 +18,7 @@ pub struct Correction {
     /// The old memory's, unless given.
     pub memory_type: Option<MemoryType>,
     pub reason: Option<String>,
+    pub valid_until: Option<String>,
     pub provenance: Provenance,
 }
 
@@ -107,8 +108,13 @@ impl Change<'_> {
             self.files.create(&path, head.finish(&path)?);
         } else {
             let equal = self.store.folder.load(&path)?;
-            self.files
-                .replace(&equal, &mut naming_the_old(&equal.source))?;
+            let mut head = naming_the_old(&equal.source);
+            if Steering::of(&equal.memory) == Steering::Usual
+                && draft.steering == Steering::OnlyWhenAsked
+            {
+                draft.steering.write(&mut head);
+            }
+            self.files.replace(&equal, &mut head)?;
         }
         Ok(Corrected {
             path,
@@ -163,6 +169,8 @@ impl Correction {
             provenance: self.provenance.clone(),
             task_status: metas.task_status.filter(|_| is_task),
             due: metas.due_at.clone().filter(|_| is_task),
+            valid_until: self.valid_until.clone(),
+            steering: Steering::of(&old.memory),
             ..Draft::new(&self.title, memory_type, self.text.clone())
         }
     }

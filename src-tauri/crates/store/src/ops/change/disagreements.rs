@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
-use super::link::KEPT_APART;
 use super::route::Message;
 use crate::error::{Error, ErrorKind, Result};
-use crate::format::HeadEdit;
+use crate::format::{HeadEdit, KEPT_APART, Steering};
 use crate::paths;
 use crate::store::Store;
 
@@ -37,6 +36,13 @@ impl Store {
         Ok(pairs)
     }
 
+    /// Of two that say the same, keeps the one that weighs more, or else the longer.
+    pub fn keep_one_of(&self, one: &str, other: &str) -> Result<Option<String>> {
+        let mut both = [self.load_readable(one)?, self.load_readable(other)?];
+        both.sort_by_key(|file| (file.memory.weight(), file.memory.article.text.len()));
+        self.settle_disagreement(&both[1].path, &both[0].path, false)
+    }
+
     /// Keeps `kept`, and archives `other` unless `both` hold. `Store::undo` takes the commit.
     pub fn settle_disagreement(
         &self,
@@ -54,6 +60,11 @@ impl Store {
             let [mut first, mut second] = [&kept, &other].map(|file| HeadEdit::new(&file.source));
             if !both {
                 // The links stay, so that the question comes back if the other one does.
+                let steering = Steering::of(&other.memory);
+                if steering != Steering::Usual && Steering::of(&kept.memory) == Steering::Usual {
+                    steering.write(&mut first);
+                    change.files.replace(&kept, &mut first)?;
+                }
                 change.archive(&other, second, Some(&kept.path))?;
                 return Ok(((), Message::new("archive", other.path)));
             }

@@ -6,10 +6,10 @@ use super::additions::Ready;
 use super::moves::Applies;
 use crate::error::{Error, ErrorKind, Result};
 use crate::folder::Loaded;
-use crate::format::{Draft, Editable, HeadEdit, MemoryType, Text, repeats, title_for};
-use crate::paths;
+use crate::format::{Draft, Editable, HeadEdit, MemoryType, Steering, Text, repeats, title_for};
 use crate::store::Store;
 use crate::text::sha256;
+use crate::{paths, time};
 
 /// What is left out stays as it is.
 #[derive(Debug, Clone, Default)]
@@ -22,6 +22,9 @@ pub struct Edit {
     pub version: Option<String>,
     pub memory_type: Option<MemoryType>,
     pub applies: Option<Applies>,
+    /// An empty one takes the end away.
+    pub valid_until: Option<String>,
+    pub steering: Option<Steering>,
     /// The revision or the content hash that was read. The edit is refused if it has changed since.
     pub expected: Option<String>,
 }
@@ -72,10 +75,12 @@ impl Store {
             check_editable(old, edit)?;
             let mut head = HeadEdit::new(&old.source);
             warnings = self.reword(old, edit, &mut head)?;
-            let wanted = change.arrange(old, &mut head, edit.memory_type, edit.applies.as_ref())?;
+            // A chat is told how old the words are.
             if head.text() != old.source {
                 head.set("updated", &change.files.now);
             }
+            let wanted = change.arrange(old, &mut head, edit.memory_type, edit.applies.as_ref())?;
+            self.steer(old, edit, &mut head)?;
             let put = change.put(old, head, &wanted)?;
             if put.deduped {
                 let message = format!("Another memory says exactly this already: {}.", put.path);
@@ -92,6 +97,31 @@ impl Store {
             commit_sha: done.commit_sha,
             warnings,
         })
+    }
+
+    /// Sets when it is given, and until when.
+    fn steer(&self, old: &Loaded, edit: &Edit, head: &mut HeadEdit) -> Result<()> {
+        let stated = old.memory.metas.valid_until.as_deref();
+        match edit.valid_until.as_deref().map(str::trim) {
+            Some("") => _ = head.unset("memhtml-valid-until"),
+            Some(until)
+                if !stated.is_some_and(|stated| stated.starts_with(until) && until.len() >= 10) =>
+            {
+                head.set("valid-until", &time::end(until)?);
+            }
+            _ => {}
+        }
+        if let Some(new) = edit
+            .steering
+            .filter(|new| *new != Steering::of(&old.memory))
+        {
+            if !self.caller.reach.is_person() {
+                return Err(Error::invalid("Only the user says when a memory is given.")
+                    .hint("Ask the user to choose that in memhtml's window."));
+            }
+            new.write(head);
+        }
+        Ok(())
     }
 
     /// Puts the new title and text into `head`, and returns what the caller should know of them.

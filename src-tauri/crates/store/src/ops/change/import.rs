@@ -227,7 +227,7 @@ impl Store {
                 let ready = fact.ready(&store, workspace)?;
                 for hash in [
                     ready.memory.article.hash(),
-                    set_apart(&ready.source, workspace)?.1.article.hash(),
+                    set_apart(&ready.source, workspace, None)?.1.article.hash(),
                 ] {
                     let holders = store.holding(index, &hash)?;
                     if holders.iter().any(|file| {
@@ -377,7 +377,7 @@ impl Past {
             _ if self.purged.covers(workspace, &ready.memory.article.hash()) => true,
             None => false,
             Some(paths) if paths.iter().any(|path| filing.reaches(path, workspace)) => true,
-            Some(_) => holders(&set_apart(&ready.source, workspace)?.1).is_some(),
+            Some(_) => holders(&set_apart(&ready.source, workspace, None)?.1).is_some(),
         })
     }
 }

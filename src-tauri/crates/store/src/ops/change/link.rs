@@ -2,14 +2,11 @@
 
 use serde::Serialize;
 
-use super::route::{Change, Message, Reworked};
+use super::route::{Change, Message};
 use crate::error::{Error, Result};
 use crate::folder::Loaded;
 use crate::format::{HeadEdit, MEMORY_RELS, TASK_RELS};
 use crate::store::Store;
-
-/// The link between two memories that someone has compared and kept.
-pub const KEPT_APART: &str = "laterally_related";
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -41,17 +38,6 @@ impl Store {
             src_path,
             dst_path,
             rel: rel.into(),
-        })
-    }
-
-    /// Records that these are not duplicates of each other.
-    pub fn keep_apart(&self, paths: &[String]) -> Result<Reworked> {
-        self.change_each("link", paths, |change, old| {
-            let mut head = HeadEdit::new(&old.source);
-            for earlier in paths.iter().take_while(|path| **path != old.path) {
-                head.link(KEPT_APART, &self.folder.memory_path(earlier)?);
-            }
-            change.put(old, head, &old.path)
         })
     }
 }

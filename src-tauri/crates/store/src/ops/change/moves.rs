@@ -123,7 +123,8 @@ impl Change<'_> {
         }
         self.gone.insert(old.path.clone());
         if !memory.is_task() {
-            self.by_hash.insert(hash, path.clone());
+            self.by_hash
+                .insert(hash, (path.clone(), memory.own_title()));
         }
         Ok(to(path, false))
     }

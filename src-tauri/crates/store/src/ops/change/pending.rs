@@ -7,7 +7,7 @@ use jiff::Timestamp;
 
 use crate::error::ErrorKind;
 use crate::folder::{Folder, Loaded};
-use crate::format::{ARCHIVED_FROM, HeadEdit, Memory};
+use crate::format::{ARCHIVED_FROM, HeadEdit, LAST_EDITED, Memory};
 use crate::git::FileChange;
 use crate::identity::{self, Traits};
 use crate::index::Index;
@@ -150,6 +150,10 @@ impl<'a> PendingCommit<'a> {
             head.note(ARCHIVED_FROM, &format!("/{}", old.path));
         }
         identity::keep(&mut head, &old.path, &old.memory);
+        let metas = &old.memory.metas;
+        if metas.updated_at != metas.created_at {
+            head.set_note(LAST_EDITED, &metas.updated_at);
+        }
         head.set("status", "archived")
             .set("updated", &self.now)
             .set("archived", &self.now);

@@ -128,22 +128,29 @@ impl Change<'_> {
         Ok(())
     }
 
-    /// Keeps the oldest of the memories with this content, and one for each other project.
+    /// Keeps the oldest of the memories with this content, and one for each other project or title.
     fn keep_one(&mut self, writer: &Writer, hash: &str, found: &mut Repaired) -> Result<()> {
-        let mut oldest = None;
-        for file in &self.store.holding(self.index, hash)? {
+        let mut kept: Vec<&Loaded> = Vec::new();
+        let files = self.store.holding(self.index, hash)?;
+        for file in &files {
             if !writer.is_committed(&file.path, &file.source)? {
                 continue;
             }
-            let Some(path) = oldest else {
-                oldest = Some(file.path.as_str());
+            let workspace = paths::workspace(&file.path);
+            let mut beside = kept
+                .iter()
+                .filter(|one| paths::workspace(&one.path) == workspace)
+                .peekable();
+            let title = beside.peek().map(|_| file.memory.title.as_str());
+            let same = beside.find(|one| one.memory.own_title() == file.memory.own_title());
+            let Some(path) = same.map(|one| one.path.as_str()) else {
+                if !kept.is_empty() {
+                    let (apart, _) = set_apart(&file.source, workspace, title)?;
+                    self.files.replace(file, &mut HeadEdit::new(&apart))?;
+                }
+                kept.push(file);
                 continue;
             };
-            if paths::workspace(path) != paths::workspace(&file.path) {
-                let (apart, _) = set_apart(&file.source, paths::workspace(&file.path))?;
-                self.files.replace(file, &mut HeadEdit::new(&apart))?;
-                continue;
-            }
             let head = HeadEdit::new(&file.source);
             match self.files.archive(file, head, Some(Successor::same(path))) {
                 Ok(_) => found.archived.push(file.path.clone()),

@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
+use super::additions::Holder;
 use super::pending::PendingCommit;
 use crate::error::Result;
 use crate::folder::Loaded;
@@ -27,7 +28,7 @@ pub struct Change<'a> {
     pub filing: Filing<'a>,
     view: OnceCell<View<'a>>,
     /// The active facts that this commit writes, by content hash.
-    pub(super) by_hash: HashMap<String, String>,
+    pub(super) by_hash: HashMap<String, Holder>,
     /// The stored ones that it has moved, rewritten or archived.
     pub(super) gone: HashSet<String>,
     /// A memory that this commit replaces, whose text is free to be used again.

@@ -9,9 +9,13 @@ use super::pending::Successor;
 use super::route::{Change, Message};
 use crate::credentials::Credentials;
 use crate::format::{HeadEdit, Memory};
+use crate::ops::find::rivals::Rival;
 use crate::projects::workspace_for;
 use crate::text::given;
 use crate::{Draft, Error, ErrorKind, Provenance, Result, Store, paths};
+
+/// A larger batch is an import in all but name. To check finds its rivals later.
+const MOST_COMPARED: usize = 50;
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -23,6 +27,8 @@ pub struct Written {
     pub existing_path: Option<String>,
     pub commit_sha: Option<String>,
     pub content_hash: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rivals: Vec<Rival>,
     /// What was replaced as a credential.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
@@ -66,6 +72,8 @@ pub struct OpResult {
     pub near_duplicates: Option<Vec<crate::ops::find::similar::NearDuplicate>>,
     pub consolidated_into: Option<usize>,
     pub superseded_path: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rivals: Vec<Rival>,
     /// What was replaced as a credential.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
@@ -93,9 +101,15 @@ impl Store {
     pub fn write(&self, draft: &Draft) -> Result<Written> {
         let ready = Ready::new(self, draft.clone())?;
         let draft = &ready.draft;
-        let (Placed { path, hash, source }, commit_sha) = self.add(|change| {
+        let close = self.close_in_meaning([&ready.memory])?.concat();
+        let ((Placed { path, hash, source }, rivals), commit_sha) = self.add(|change| {
             let message = Message::new("write", &draft.title).in_chat(&draft.provenance);
-            Ok((change.add(&ready)??, message))
+            let placed = change.add(&ready)??;
+            let rivals = match placed.source {
+                Some(_) => change.note_rivals(&ready, &placed.path, &close)?,
+                None => Vec::new(),
+            };
+            Ok(((placed, rivals), message))
         })?;
         let deduped = source.is_none();
         if !deduped {
@@ -108,6 +122,7 @@ impl Store {
             deduped,
             commit_sha,
             content_hash: hash,
+            rivals,
             warnings: ready.warnings,
         })
     }
@@ -127,6 +142,8 @@ impl Store {
         };
         let mut from = options.provenance.clone();
         Credentials::default().clean_provenance(&mut from);
+        let compared = ops.iter().flatten().filter(|_| ops.len() <= MOST_COMPARED);
+        let close = self.close_in_meaning(compared.map(|ready| &ready.memory))?;
         let (mut results, commit_sha) = self.add(|change| {
             let mut results = change.plan_batch(&ops, &merged, options)?;
             if !options.continue_on_error && results.iter().any(|result| result.code.is_some()) {
@@ -135,6 +152,15 @@ impl Store {
                 sound.for_each(OpResult::skip);
             } else if options.last_wins {
                 change.supersede_conflicts(&ops, &mut results)?;
+            }
+            let sound = results
+                .iter_mut()
+                .zip(&ops)
+                .filter_map(|(result, op)| Some((result, op.as_ref().ok()?)));
+            for ((result, ready), close) in sound.zip(&close) {
+                if let Some(path) = result.path.as_ref().filter(|_| !result.deduped) {
+                    result.rivals = change.note_rivals(ready, path, close)?;
+                }
             }
             let text = match Vec::from_iter(written(&results, &ops)).as_slice() {
                 [(_, only)] => only.title.clone(),
@@ -197,7 +223,7 @@ impl Change<'_> {
                             .claim_key()
                             .filter(|_| options.detect_conflicts && !deduped)
                         {
-                            let stored = self.rivals(&key, &path)?.into_iter().next();
+                            let stored = self.with_claim_key(&key, &path)?.into_iter().next();
                             let key = (key, paths::workspace(&path).map(String::from));
                             let stored = stored.map(|entry| Conflict {
                                 path: Some(entry.path),
@@ -236,7 +262,7 @@ impl Change<'_> {
             else {
                 continue;
             };
-            let (rivals, edit) = (self.rivals(&key, path)?, &mut self.files);
+            let (rivals, edit) = (self.with_claim_key(&key, path)?, &mut self.files);
             for rival in rivals
                 .into_iter()
                 .filter(|rival| replaced.insert(rival.path.clone()))
@@ -251,6 +277,7 @@ impl Change<'_> {
                     valid_from: Some(new.valid_from()),
                 };
                 let archived = edit.archive(&old, HeadEdit::new(&old.source), Some(successor))?;
+                self.gone.insert(old.path.clone());
                 let mut head = HeadEdit::new(&source);
                 head.set("valid-from", new.valid_from())
                     .link("supersedes", &archived);

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use crate::credentials::Credentials;
 use crate::error::Result;
 use crate::folder::Folder;
+use crate::format::Steering;
 use crate::format::{
     Editable, MemoryType, SAVED_IN, SAVED_IN_WORKSPACE, Spread, TaskStatus, repeats,
     saved_in_workspace,
@@ -38,6 +39,8 @@ pub struct Card {
     pub superseded: bool,
     pub task_status: Option<TaskStatus>,
     pub due_at: Option<String>,
+    pub valid_until: Option<String>,
+    pub steering: Steering,
 }
 
 /// Remembers which files it has given, so that only the first look reads them all.
@@ -112,6 +115,7 @@ fn cards(folder: &Folder, paths: &[String]) -> Result<Vec<Card>> {
             .and_then(saved_in_workspace);
         let saved_in_workspace = noted.map(String::from);
         let is_held = Spread::of(&file.memory).is_some_and(Spread::is_held);
+        let steering = Steering::of(&file.memory);
         let (metas, title) = (file.memory.metas, file.memory.title);
         let text = Editable::of(&file.memory.article).text();
         let mut sentences = crate::format::sentences(&text[..text.floor_char_boundary(MAX_TEXT)]);
@@ -135,6 +139,8 @@ fn cards(folder: &Folder, paths: &[String]) -> Result<Vec<Card>> {
             superseded: metas.superseded_by.is_some(),
             task_status: metas.task_status,
             due_at: metas.due_at,
+            valid_until: metas.valid_until,
+            steering,
             path: file.path,
         });
     }

@@ -28,6 +28,7 @@ pub struct Neighbors {
 pub struct Neighbor {
     pub path: String,
     pub title: String,
+    pub age: String,
     pub hop: usize,
     pub rel: String,
     /// Never set here: only the Node tool infers links.
@@ -105,6 +106,7 @@ impl Store {
                             nodes.push(Neighbor {
                                 path,
                                 title,
+                                age: other.age(self.now(), false),
                                 hop,
                                 rel,
                                 derived: false,

@@ -38,6 +38,7 @@ pub struct Listed {
     pub importance: u8,
     pub archived: bool,
     pub updated_at: String,
+    pub age: String,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -84,7 +85,7 @@ impl Store {
         Ok(self
             .with_index(|index| index.recent(offset, limit))?
             .into_iter()
-            .map(Listed::new)
+            .map(|entry| Listed::new(entry, self.now()))
             .collect())
     }
 
@@ -94,7 +95,10 @@ impl Store {
         filter.after(&query.cursor);
         let (entries, next_cursor) = self.with_index(|index| filter.page(index, query.limit))?;
         Ok(Listing {
-            files: entries.into_iter().map(Listed::new).collect(),
+            files: entries
+                .into_iter()
+                .map(|entry| Listed::new(entry, self.now()))
+                .collect(),
             next_cursor,
         })
     }
@@ -109,7 +113,11 @@ impl Store {
         entries.retain(|entry| view.check_change(&entry.path).is_ok());
         let count = entries.len();
         Ok((
-            entries.into_iter().take(limit).map(Listed::new).collect(),
+            entries
+                .into_iter()
+                .take(limit)
+                .map(|entry| Listed::new(entry, self.now()))
+                .collect(),
             count,
         ))
     }
@@ -189,8 +197,9 @@ impl Filter {
 }
 
 impl Listed {
-    fn new(entry: IndexedMemory) -> Self {
+    fn new(entry: IndexedMemory, now: jiff::Timestamp) -> Self {
         Self {
+            age: entry.age(now, false),
             para: entry.path.split('/').next().unwrap_or_default().into(),
             archived: entry.id.is_archived(),
             path: entry.path,

@@ -4,10 +4,11 @@ use std::collections::{BTreeSet, HashSet};
 
 use crate::error::Result;
 use crate::format::MemoryType;
-use crate::index::{IndexedMemory, Label, Scope};
+use crate::index::{IndexedMemory, Label, Scope, Wall};
 use crate::projects::Catalog;
 use crate::rank::{self, Purpose, Topic};
-use crate::recall::{self, HookOptions};
+use crate::recall::given::{NotRelevant, Occasion};
+use crate::recall::{self, Choosing, HookOptions, Place};
 use crate::store::Store;
 use crate::terms::languages::is_foreign;
 use crate::terms::terms_of;
@@ -30,6 +31,9 @@ pub enum LeftOut {
     OtherProject,
     Task,
     Expired,
+    OnlyWhenAsked,
+    /// Someone said so of a prompt like this one.
+    NotRelevant,
     /// The calling tool loads the note that it was imported from.
     OwnNote,
     /// A correction takes its place in this project.
@@ -58,11 +62,17 @@ impl Store {
         };
         let mut hits = self.search(prompt, &everything, LOOKED_AT)?.hits;
         hits.retain(|hit| given.iter().all(|given| given.path != hit.path));
+        let not_relevant = NotRelevant::load(&self.folder)?;
+        let occasion = Occasion::of_prompt(&recall::question_terms(prompt));
         let why = |entry: &IndexedMemory| match entry {
             _ if entry.id.is_archived() => LeftOut::Archived,
             _ if !wall.admits(entry.workspace.as_deref()) => LeftOut::OtherProject,
             _ if entry.task_status.is_some() => LeftOut::Task,
             _ if !entry.holds_at(self.now()) => LeftOut::Expired,
+            _ if entry.is_only_when_asked => LeftOut::OnlyWhenAsked,
+            _ if not_relevant.covers(&entry.memory_id, &entry.terms, &occasion) => {
+                LeftOut::NotRelevant
+            }
             _ if relevant.iter().any(|one| one.path == entry.path) => LeftOut::NoRoom,
             _ => LeftOut::TooWeak,
         };
@@ -109,7 +119,18 @@ impl Store {
             let projects: BTreeSet<_> = holding.iter().map(|one| catalog.main(one)).collect();
             let mut paths = BTreeSet::new();
             for own in (projects.iter().map(|main| catalog.parts(main))).chain([Vec::new()]) {
-                let left = recall::crowded_out(index, &self.folder, self.now(), &own, options)?;
+                let (wall, is_outside) =
+                    (Wall::around(own.to_vec()).with_unfiled(), own.is_empty());
+                let place = Place {
+                    workspaces: &own,
+                    name: "",
+                    is_outside,
+                    spare: 0,
+                    others: &Ok,
+                };
+                let choosing =
+                    Choosing::new(index, &self.folder, self.now(), &wall, &Occasion::ChatStart)?;
+                let left = recall::crowded_out(&choosing, &place, options)?;
                 paths.extend(left);
             }
             Ok(paths.into_iter().collect())

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::error::ErrorKind;
 use crate::folder::Loaded;
 use crate::format::Memory;
-use crate::index::Index;
+use crate::index::{self, Index};
 use crate::projects::View;
 use crate::usage::{self, Reinforced};
 use crate::{Error, Link, Metas, Provenance, Result, Signal, Store, git, paths};
@@ -23,6 +23,8 @@ pub struct Detail {
     pub body: String,
     pub html: String,
     pub archived: bool,
+    /// In words, with its end if it has one.
+    pub age: String,
     pub warnings: Vec<String>,
 }
 
@@ -54,6 +56,9 @@ impl Store {
             }
         }
         let report = usage::record(&self.folder, self.now(), &paths, signal)?;
+        if signal == Signal::Negative {
+            self.mark_last_not_relevant(&paths)?;
+        }
         self.link_session(&report.bumped, "reinforced", from);
         Ok(report)
     }
@@ -63,7 +68,7 @@ impl Store {
         // Reading still works where tidying cannot.
         _ = self.tidy();
         let Loaded { path, memory, .. } = self.load_readable(path)?;
-        Ok(Detail::new(path, memory, &self.view()?))
+        Ok(Detail::new(path, memory, &self.view()?, self.now()))
     }
 
     /// `load_known`, which opens the index only if it must.
@@ -127,12 +132,12 @@ impl Store {
             source = git::file_at(self.root(), commit, &path)?;
         }
         let memory = Memory::parse_file(&path, &source.ok_or_else(|| missing(&path))?)?;
-        Ok(Detail::new(path, memory, &self.view()?))
+        Ok(Detail::new(path, memory, &self.view()?, self.now()))
     }
 }
 
 impl Detail {
-    fn new(path: String, mut memory: Memory, view: &View) -> Self {
+    fn new(path: String, mut memory: Memory, view: &View, now: jiff::Timestamp) -> Self {
         let is_hidden = |href: &str| view.hides(href.trim_start_matches('/'));
         memory.links.retain(|link| !is_hidden(&link.href));
         memory
@@ -141,6 +146,11 @@ impl Detail {
             .take_if(|successor| is_hidden(successor));
         let body = memory.article.laid_out();
         Self {
+            age: index::age(
+                &memory.metas.updated_at,
+                memory.metas.valid_until.as_deref(),
+                now,
+            ),
             archived: paths::is_archived(&path),
             path,
             title: memory.title,

@@ -34,11 +34,12 @@ impl Store {
         Selection::for_chat_start(&self.folder, self.now(), &view, options)
     }
 
-    /// The text for as many as fit and are new to the chat. Those then count as given.
+    /// The text for as many as fit and are new to the chat. The chat is not given those again, but
+    /// they count as no use.
     pub fn present(&self, selection: Selection, options: &HookOptions) -> Recalled {
         let (recalled, delivery) = self.render(selection, options);
         // At worst a memory is repeated, which is better than withholding it.
-        _ = self.delivered(delivery);
+        _ = self.delivered(delivery.uncounted());
         recalled
     }
 

@@ -1,18 +1,20 @@
 //! Explicit search and recall. Unlike automatic recall they have no floor: one matching term will do.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
 use crate::format::Memory;
-use crate::format::{Editable, repeats};
+use crate::format::repeats;
 use crate::index::{Condition, Index, IndexedMemory, Wall};
 use crate::rank::{self, Matching, Purpose};
-use crate::recall::{Wanted, passage_of};
+use crate::recall::{SHORT, Wanted, passage_of};
+use crate::rivals;
 use crate::text::{cut, given};
 use crate::{MemoryType, Result, Scope, Store};
 
 const MAX_HITS: usize = 500;
+const SPARE: usize = 10;
 const PACK_HITS: usize = 30;
 const ARC_BUDGET: usize = 9000;
 /// So that one busy entity does not fill a pack.
@@ -44,6 +46,8 @@ pub struct Hit {
     pub score: f64,
     pub confidence: f64,
     pub updated_at: String,
+    /// In words. It also says whether the memory has expired, or seems outdated by a newer one.
+    pub age: String,
     pub snippet: String,
     pub entities: Vec<String>,
     pub superseded_by: Option<String>,
@@ -84,6 +88,7 @@ pub struct PackEntry {
     pub title: String,
     pub gist: String,
     pub memory_type: MemoryType,
+    pub age: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub body: Option<String>,
 }
@@ -91,6 +96,7 @@ pub struct PackEntry {
 struct Found {
     entry: IndexedMemory,
     score: f64,
+    age: String,
     memory: Memory,
     /// The number of its passage that is closest in meaning.
     closest: Option<usize>,
@@ -183,22 +189,35 @@ impl Store {
     ) -> Result<(Vec<Found>, Matching)> {
         let purpose = Purpose::Search { scope, limit };
         let retrieved = rank::retrieve(index, &self.folder, self.now(), text, &purpose, wall)?;
+        let (now, is_current) = (self.now(), given(&scope.as_of).is_none());
+        let (mut entries, scores): (Vec<_>, Vec<_>) = retrieved.memories.into_iter().unzip();
+        // A few more, for files that cannot be read.
+        entries.truncate(limit + SPARE);
+        let mut older = HashSet::new();
+        if is_current {
+            entries.sort_by_key(|entry| entry.id.is_active_fact() && !entry.holds_at(now));
+            let is_welcome = |new: &IndexedMemory| {
+                !scope.narrows() && new.holds_at(now) && wall.admits(new.workspace.as_deref())
+            };
+            older = rivals::put_newer_first(index, &mut entries, &is_welcome)?;
+        }
+        // A score belongs to a place in the order.
+        let last = scores.last().copied().unwrap_or_default();
+        let scored = entries
+            .into_iter()
+            .zip(scores.into_iter().chain(std::iter::repeat(last)));
         // One file that cannot be read fails no search. The next update lists it with the reason.
         let read = |(entry, score): (IndexedMemory, f64)| {
             Some(Found {
                 memory: self.folder.load(&entry.path).ok()?.memory,
                 closest: retrieved.passages.get(&entry.id).copied(),
+                age: entry.age(now, older.contains(&entry.id)),
                 entry,
                 score,
             })
         };
         Ok((
-            retrieved
-                .memories
-                .into_iter()
-                .filter_map(read)
-                .take(limit)
-                .collect(),
+            scored.filter_map(read).take(limit).collect(),
             retrieved.matching,
         ))
     }
@@ -209,11 +228,17 @@ impl Found {
         let Self {
             entry,
             score,
+            age,
             memory,
             ..
         } = self;
         Hit {
-            snippet: cut(&memory.article.text, 700),
+            // The lines of a command must stay lines.
+            snippet: match memory.article.html.contains("<pre") {
+                true => cut(&memory.article.laid_out(), 700),
+                false => cut(&memory.article.text, 700),
+            },
+            age,
             entities: memory.typed_entities(),
             path: entry.path,
             title: memory.title,
@@ -233,13 +258,14 @@ impl PackSection {
         let mut bodies: HashMap<String, usize> = HashMap::new();
         for Found {
             entry,
+            age,
             memory,
             closest,
             ..
         } in found
         {
             let names = memory.typed_entities();
-            let text = Editable::of(&memory.article).text();
+            let text = memory.article.whole_text();
             let closest = closest.and_then(|number| passage_of(&memory, number));
             let matched = wanted.sentences_in(&text, &memory.article.gist, closest.as_deref());
             let article = memory.article;
@@ -256,12 +282,18 @@ impl PackSection {
             if let Some(matched) = matched.filter(|matched| !repeats(matched, &body)) {
                 body.extend(["\n", &matched]);
             }
+            if text.chars().count() <= SHORT {
+                body = text;
+            } else {
+                body.push_str(" …");
+            }
             let cost = body.encode_utf16().count();
             let mut line = PackEntry {
                 path: entry.path,
                 title: entry.title,
                 gist: entry.gist,
                 memory_type: entry.memory_type,
+                age,
                 body: None,
             };
             let is_crowded = names

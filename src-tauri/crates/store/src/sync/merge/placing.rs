@@ -183,18 +183,21 @@ impl<'r> MergedFiles<'r> {
             .collect();
         order.sort();
         let (mut keepers, mut hashes) = (HashMap::<_, String>::new(), HashSet::new());
+        let mut texts = HashSet::new();
         for (.., path) in order {
             let Some(mut page) = self.pages.remove(&path) else {
                 continue;
             };
             let workspace = paths::workspace(&path).map(String::from);
-            let key = (workspace.clone(), page.bare_hash());
+            let key = (workspace.clone(), page.bare_hash(), page.memory.own_title());
             if let Some(keeper) = keepers.get(&key) {
                 self.archive(page, keeper, now);
                 continue;
             }
+            let is_titled_apart = !texts.insert((key.0.clone(), key.1.clone()));
+            let title = is_titled_apart.then_some(page.memory.title.as_str());
             if hashes.contains(&page.traits.hash)
-                && let Ok((apart, _)) = set_apart(&page.source, workspace.as_deref())
+                && let Ok((apart, _)) = set_apart(&page.source, workspace.as_deref(), title)
             {
                 let mut head = HeadEdit::new(&apart);
                 identity::keep(&mut head, &page.traits.path, &page.memory);
