@@ -93,6 +93,7 @@ test("a folder of format 1 goes on working, and one step encrypts it with nothin
   assert.match(readable(shared), /Ibises probe/);
   assert.match(desk.refused("sync", "--encrypt").data.plan.join(" "), /deletes the unencrypted/);
   assert.deepEqual(birds(desk), ["Egrets", "Herons"]);
+  assert.match(desk.refused("sync", "--folder", shared, "--repo", "work").error, /become one/);
   const plain = laptop.ok("sync");
   assert.deepEqual([plain.encrypted, plain.sent], [false, true]);
   assert.match(plain.warnings[0], /not encrypted/);

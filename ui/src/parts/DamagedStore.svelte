@@ -3,10 +3,17 @@
   import { damage } from "../state/damage.svelte";
   import Notice from "./Notice.svelte";
 
-  // Each new overview may follow a change on disk, or a failed save.
+  // The look tries every folder, so a mere return to the window repeats it only now and then.
+  const AGAIN_AFTER_MS = 30_000;
+  let lookedAt = 0;
+
   $effect(() => {
-    if (app.overview?.storeExists) void damage.look();
-    else damage.isFound = false;
+    const isDue = app.failure || damage.isFound || Date.now() - lookedAt > AGAIN_AFTER_MS;
+    if (app.overview?.storeExists) {
+      if (!isDue) return;
+      lookedAt = Date.now();
+      void damage.look();
+    } else damage.isFound = false;
   });
 </script>
 

@@ -105,6 +105,14 @@ impl Arrangement {
         })
     }
 
+    /// Another store on this computer that syncs through `folder`.
+    pub fn neighbour_in(&self, env: &Environment, folder: &Path) -> Result<Option<PathBuf>> {
+        let all: All = versioned::load(&OwnFile::Sync.path(env), FORMAT)?.unwrap_or_default();
+        let is_there = |one: &Self| matches!(&one.route, Some(Route::Folder(it)) if it == folder);
+        let mut stores = all.stores.into_iter().filter(is_there).map(|one| one.store);
+        Ok(stores.find(|store| *store != self.store && Store::exists(store)))
+    }
+
     /// This one if it syncs, or else the one that it replaced.
     pub fn syncing(&self) -> Option<Box<Self>> {
         match self.route {

@@ -99,6 +99,18 @@ pub(super) fn entry(
         .chain(secrets.folders.values())
         .find(is_known);
     let keys = known.unwrap_or(&here).clone();
+    // No code stands between two stores in a plain folder.
+    if keys.current.is_none()
+        && !(is_route || shared.is_empty() || shared.is_encrypted())
+        && let Some(other) = arrangement.neighbour_in(env, folder)?
+    {
+        let what = format!(
+            "carries the memories of {}, and the two would become one. Nothing was changed.",
+            other.display()
+        );
+        return Err(Error::in_file(ErrorKind::Conflict, folder, &what)
+            .hint("Choose another shared folder. To merge them, encrypt that one first and join with its code."));
+    }
     let is_strange = shared.is_encrypted() && known.is_none() && !is_route;
     Ok(if is_strange || shared.has_outgrown(&keys) {
         Entry::NeedsCode(shared.asks_for_the_code(

@@ -1,5 +1,6 @@
 //! Finding what a power cut or a full disk leaves of a repository: emptied or cut files.
 
+use std::cmp::Reverse;
 use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -15,6 +16,8 @@ use crate::error::{At, Error, ErrorKind, Result};
 use crate::folder::GitFolders;
 
 pub const MAX_FILES: usize = 1_000_000;
+/// A store that another program wrote may have gigabytes that were never packed.
+const NEWEST_OBJECTS: usize = 1000;
 
 pub fn damaged() -> Error {
     let message = "The memory folder's history is damaged, as happens after a power cut.";
@@ -22,10 +25,10 @@ pub fn damaged() -> Error {
         .terminal_hint("`memhtml mend` repairs it, and keeps every memory.")
 }
 
-/// Reads the refs, the newest commit and the objects that are not packed yet. It changes nothing.
+/// Reads the refs, the newest commit and the newest objects that are not packed yet. It changes nothing.
 pub fn is_damaged(root: &Path) -> Result<bool> {
     let folders = GitFolders::of(root);
-    if !spoiled_files(&folders)?.is_empty() {
+    if !spoiled_files(&folders, NEWEST_OBJECTS)?.is_empty() {
         return Ok(true);
     }
     let repository = open(root)?;
@@ -54,8 +57,8 @@ pub fn has_lost_its_branch(repository: &Repository) -> bool {
     })
 }
 
-/// `HEAD`, the refs and the loose objects that do not hold what such a file does.
-pub fn spoiled_files(folders: &GitFolders) -> Result<Vec<PathBuf>> {
+/// `HEAD`, the refs and those of the newest loose objects that do not hold what such a file does.
+pub fn spoiled_files(folders: &GitFolders, most_objects: usize) -> Result<Vec<PathBuf>> {
     let (head, packed) = (folders.own.join("HEAD"), folders.common.join("packed-refs"));
     let mut spoiled = Vec::new();
     if !disk::read_if_present(&head)?.is_some_and(|bytes| is_ref(&bytes)) {
@@ -73,7 +76,9 @@ pub fn spoiled_files(folders: &GitFolders) -> Result<Vec<PathBuf>> {
             spoiled.push(file);
         }
     }
-    for file in disk::files_under(&folders.common.join("objects"))? {
+    let mut loose = disk::files_under(&folders.common.join("objects"))?;
+    loose.sort_by_cached_key(|file| Reverse(file.metadata().and_then(|it| it.modified()).ok()));
+    for file in loose.into_iter().take(most_objects) {
         if let Some(id) = loose_id(&file)
             && !holds_object(&file, id)?
         {

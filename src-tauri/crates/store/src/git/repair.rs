@@ -90,7 +90,7 @@ fn clear_spoiled_files(folders: &GitFolders) -> Result<()> {
         let folder = folders.common.join(name);
         fs::create_dir_all(&folder).at(&folder)?;
     }
-    for file in spoiled_files(folders)? {
+    for file in spoiled_files(folders, usize::MAX)? {
         if loose_id(&file).is_some() {
             set_object_aside(folders, &file)?;
             continue;
