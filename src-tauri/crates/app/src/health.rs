@@ -17,7 +17,8 @@ pub fn check(env: &Environment, target: &Target, each: &mut dyn FnMut(&Check)) -
     {
         let write = write_row(&choices.store);
         // Work that failed for the same cause is run again by the same button.
-        let background = write.ok.then(|| background_rows(env, &choices.store));
+        let has_button = write.fix == Some(Fix::MendStore);
+        let background = (!has_button).then(|| background_rows(env, &choices.store));
         let rows = [write, crate::model::health_row(env)]
             .into_iter()
             .chain(silence_row(env, target))
