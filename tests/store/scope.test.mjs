@@ -184,8 +184,6 @@ test("a fork and a renamed repository's old address are kept apart, and offered"
     await serve(t, home, shop)
   )("memory_write", FACT);
   git(home, "-C", shop, "remote", "set-url", "origin", "https://example.com/a/store");
-  opening(home, shop);
-  home.ok("projects", "list");
   assert.ok(isGiven(home, clone(home, shop, "new/store", "a/store")));
 
   const [old, fork] = [
@@ -202,6 +200,26 @@ test("a fork and a renamed repository's old address are kept apart, and offered"
   answer(home, "apart");
   assert.ok(questions(home).every(({ text }) => !/fork part of the project shop/.test(text)));
   home.assertSound();
+});
+
+test("a plain folder lives through git init and a first remote, and its siblings get nothing", async (t) => {
+  const home = new StoreHome();
+  ["work/app/", "work/other/"].forEach((folder) => home.write(folder, ""));
+  await (
+    await serve(t, home, "work")
+  )("memory_write", { ...FACT, body: "Clients live here." });
+  await (
+    await serve(t, home, "work/app")
+  )("memory_write", FACT);
+  assert.match(questions(home)[0].text, /app part of the project work/);
+  repository(home, "work/app", "a/app");
+  fs.renameSync(home.at("work/app"), home.at("work/shop"));
+  opening(home, "work/shop");
+  const folders = ["work/shop", clone(home, "work/shop", "app", "a/app"), "work/other", "work"];
+  assert.deepEqual(
+    folders.map((folder) => isGiven(home, folder)),
+    [true, true, false, false],
+  );
 });
 
 test("private and paused hold in a submodule, and its other users get nothing", async (t) => {
@@ -238,4 +256,5 @@ test("what another tool noted about the user in one project stays there, and is 
   assert.doesNotMatch(inBlog(), /95/);
   answer(home, "every-chat");
   assert.match(inBlog(), /95/);
+  home.assertSound();
 });

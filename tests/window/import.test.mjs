@@ -76,7 +76,7 @@ test("the list is ticked and edited before one commit, which can be undone", asy
   await app.control("Import 3 memories");
   assert.equal(stored(home).length, 1);
   const offered = home.ok("import", "--dry-run").facts.map(({ text }) => text);
-  assert.deepEqual(offered, [SPELLING, "Likes tea.", HERON]);
+  assert.deepEqual(offered, [HERON, SPELLING, "Likes tea."]);
 });
 
 test("a paste, a file and a folder are read, and a paste is never lost", async (t) => {

@@ -53,7 +53,7 @@ test("the window asks before keeping a credential, lists it, and deletes for goo
       "--workspace",
       "shop",
     );
-    await app.go("Memories");
+    await app.meanwhile(() => app.click("All"));
     await app.click("Xylovault door");
     await app.click("Edit");
     await app.type("Title", " again");

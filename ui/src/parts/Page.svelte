@@ -116,6 +116,7 @@
   }
   header {
     display: flex;
+    flex: none;
     flex-wrap: wrap;
     align-items: start;
     gap: 8px;

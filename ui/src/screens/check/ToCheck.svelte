@@ -25,7 +25,7 @@
   });
 </script>
 
-<section class="stack" aria-label="To check">
+<section aria-label="To check">
   {#each questions.problems as problem (problem)}
     <Notice tone="warn" title="Not everything could be checked">
       <p>{app.shorten(problem)}</p>
@@ -64,7 +64,16 @@
 {/if}
 
 <style>
+  /* It scrolls by itself, and adds nothing to the screen's height. */
   section {
+    display: flex;
+    flex: 1 0 190px;
+    flex-direction: column;
     gap: 10px;
+    overflow-y: auto;
+    contain: size;
+  }
+  section > :global(*) {
+    flex: none;
   }
 </style>

@@ -115,6 +115,13 @@ impl Catalog {
             clones.retain(|workspace| self.records[*workspace].cloned_as.is_none());
         }
         found.extend(clones);
+        // Only at a checkout's first chat, since this reads every other one's remote.
+        if found.is_empty()
+            && !origins.is_empty()
+            && !self.seen.iter().any(|seen| seen.has_any(&marks))
+        {
+            found.extend(self.has_moved_to(&origins));
+        }
         if found.is_empty() {
             let is_restored = checkout.is_restored();
             // If the marked folder was only moved, this one has just taken its place.
@@ -174,6 +181,33 @@ impl Catalog {
             && now
                 .iter()
                 .all(|theirs| !theirs.is_empty() && !shares(theirs, origins))
+    }
+
+    /// The workspace of a checkout that has one of `origins` by now, which its record is yet to learn.
+    fn has_moved_to(&self, origins: &[String]) -> Option<&str> {
+        let owned = self
+            .seen
+            .iter()
+            .filter(|seen| !seen.is_nested && self.project_of(seen).is_some());
+        let mut moved = owned.filter(|seen| {
+            let record = seen
+                .workspace
+                .as_ref()
+                .and_then(|workspace| self.records.get(workspace));
+            // An earlier release did not note where a checkout came from.
+            let is_left = record.is_some_and(|record| {
+                origins
+                    .iter()
+                    .any(|key| record.former_remotes.contains(key))
+            });
+            !is_left
+                && !shares(&seen.origins, origins)
+                && seen.now().is_some_and(|now| {
+                    let theirs = now.origins();
+                    shares(&theirs, origins) && !self.has_branched_off(seen, &theirs)
+                })
+        });
+        moved.next()?.workspace.as_deref()
     }
 
     /// A clone under a name of its own that has left its remote, while the project's earlier checkout
