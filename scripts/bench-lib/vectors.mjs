@@ -8,7 +8,6 @@ import path from "node:path";
 import { crc32 } from "node:zlib";
 
 /** The layout is that of the store's vectors/records.rs. */
-const FILE = ".memhtml/native/vectors-1/records";
 const [KEY, NUMBERS, CHECK, SIZE] = [16, 18, 402, 406];
 
 const sha256 = (/** @type {string} */ text) => createHash("sha256").update(text).digest();
@@ -21,9 +20,11 @@ const keyOf = (/** @type {import("./corpus.mjs").Memory} */ { title, claim, body
  * @param {number} lent it holds the first so many of `memories`
  * @param {string} store
  * @param {import("./corpus.mjs").Memory[]} memories
+ * @param {string} folder that of the model's vectors
  */
-export function borrowVectors(lender, lent, store, memories) {
-  const real = fs.readFileSync(path.join(lender, FILE));
+export function borrowVectors(lender, lent, store, memories, folder = "vectors-1") {
+  const file = `.memhtml/native/${folder}/records`;
+  const real = fs.readFileSync(path.join(lender, file));
   /** @type {Map<string, Buffer[]>} */
   const byKey = new Map();
   for (let at = 0; at < real.length; at += SIZE) {
@@ -42,6 +43,6 @@ export function borrowVectors(lender, lent, store, memories) {
       return record;
     });
   });
-  fs.mkdirSync(path.dirname(path.join(store, FILE)), { recursive: true });
-  fs.writeFileSync(path.join(store, FILE), Buffer.concat(records));
+  fs.mkdirSync(path.dirname(path.join(store, file)), { recursive: true });
+  fs.writeFileSync(path.join(store, file), Buffer.concat(records));
 }

@@ -9,6 +9,7 @@
 // --absent keeps every second memory, and takes the prompts for the others as the unrelated ones.
 // --elsewhere takes particular tasks on other topics as the unrelated ones.
 import { execFileSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 
@@ -60,7 +61,14 @@ export function evaluate(set, { filler = 0, neighbours, model, cues, node } = {}
   }));
   /** @type {Record<string, Recaller>} */
   const recallers = {
-    memhtml: (prompt) => paths(home.run(hook, { input: JSON.stringify({ prompt }) }).stdout),
+    memhtml: (prompts) => {
+      const [prompt, before] = prompts.split(" >> ").reverse();
+      const session_id = before && randomUUID();
+      const input = (/** @type {string} */ prompt) => JSON.stringify({ prompt, session_id });
+      // With one line only, the prompt before does not already bring what its follow-up asks for.
+      if (before) home.run([...hook, "--limit", "1"], { input: input(before) });
+      return paths(home.run(hook, { input: input(prompt) }).stdout);
+    },
     "plain BM25": plainBm25(
       [...memories, ...padded],
       [...questions.map(({ prompt }) => prompt), ...unrelated],

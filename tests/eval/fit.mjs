@@ -13,6 +13,12 @@ import { examples, tuningTrials } from "./signals.mjs";
 
 const WEIGHTS = new URL("../../src-tauri/crates/store/src/rank/weights.rs", import.meta.url);
 const COMMON = "commonplace surprise share length";
+const CUED = {
+  features: `blend closest ${COMMON}`,
+  silence: [0.94, 0.925],
+  company: -1.3,
+  rivalry: 0.35,
+};
 
 /**
  * `company` and `rivalry` are chosen by hand from the printed figures: lower ones find more, and add
@@ -25,28 +31,34 @@ const SPECS = [
     shared: "size name phrase ours",
     uncued: {
       features: "share surprise rare leads heading",
-      silence: [0.95, 0.93],
-      company: -2.5,
+      silence: [0.95, 0.87],
+      company: -3,
       rivalry: 0.2,
     },
     cued: { features: "share surprise rare", silence: [0.945, 0.93], company: -2, rivalry: 0.4 },
   },
-  .../** @type {const} */ (["english", "multilingual"]).map((signal) => ({
-    signal,
+  {
+    signal: "english",
     shared: "size subject personal",
     uncued: {
       features: `closeness ${COMMON}`,
-      silence: [0.95, 0.93],
-      company: -0.6,
-      rivalry: 0.35,
+      silence: [0.935, 0.915],
+      company: -1.1,
+      rivalry: 0.33,
     },
-    cued: {
-      features: `blend closest ${COMMON}`,
-      silence: [0.94, 0.925],
-      company: -1.3,
-      rivalry: 0.35,
+    cued: CUED,
+  },
+  {
+    signal: "multilingual",
+    shared: "size subject personal",
+    uncued: {
+      features: `closeness ${COMMON}`,
+      silence: [0.95, 0.94],
+      company: -0.8,
+      rivalry: 0.33,
     },
-  })),
+    cued: CUED,
+  },
 ];
 
 const { values } = parseArgs({ options: { cache: { type: "string" } } });

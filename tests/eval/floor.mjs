@@ -22,7 +22,9 @@ import { fitLogistic } from "./logistic.mjs";
  * little, since another memory often does bear on the prompt. Without those from `elsewhere`, or as
  * far `apart` as code is from a family, the fit would learn to answer whatever is not small talk.
  */
-const WORTH = { related: 1, unrelated: 1, elsewhere: 0.5, apart: 0.7, absent: 0.15, wrong: 0.15 };
+const WORTH = { related: 1, unrelated: 1, elsewhere: 0.7, apart: 0.7, absent: 0.15, wrong: 0.03 };
+/** Without cues, a model's right matches are weak ones, so prompts from elsewhere need more weight. */
+const UNCUED_ELSEWHERE = 4.5;
 const CLASSES = /** @type {const} */ (["uncued", "cued"]);
 /** The hook's own limit. */
 const LIMIT = 5;
@@ -76,23 +78,25 @@ export function fit(examples, spec) {
       );
   const parts = examples.flatMap(({ group, cued, kind, candidates }) => {
     const peers = [group, cued, kind].join();
-    if (kind !== "related") return [{ peers, kind, candidates }];
+    const isHard = kind === "elsewhere" && cued === "none" && signal !== "words";
+    const worth = WORTH[kind] * (isHard ? UNCUED_ELSEWHERE : 1);
+    if (kind !== "related") return [{ peers, label: false, worth, candidates }];
     const right = candidates.filter((it) => it.isRight);
     // In a conversation, what is said around the answer bears on the question too.
     const wrong = candidates.filter((it) => !it.isRight && !group.startsWith("conversation"));
     return [
-      { peers, kind, candidates: right },
-      { peers: `${peers}, wrong`, kind: /** @type {const} */ ("wrong"), candidates: wrong },
+      { peers, label: true, worth, candidates: right },
+      { peers: `${peers}, wrong`, label: false, worth: WORTH.wrong, candidates: wrong },
     ];
   });
   // A large set counts for more than a small one, but not in proportion.
   const counts = new Map();
   for (const { peers } of parts) counts.set(peers, (counts.get(peers) ?? 0) + 1);
   const { weights } = fitLogistic(
-    parts.map(({ peers, kind, candidates }) => ({
+    parts.map(({ peers, label, worth, candidates }) => ({
       rows: rowsOf(candidates),
-      label: kind === "related",
-      weight: (14 * WORTH[kind]) / Math.sqrt(counts.get(peers)),
+      label,
+      weight: (14 * worth) / Math.sqrt(counts.get(peers)),
     })),
   );
 

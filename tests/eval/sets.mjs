@@ -57,7 +57,7 @@ export function locomo(folder) {
   const unrelated = [
     ...new Set(
       setsIn("held-out").flatMap((set) =>
-        ["languages", "abroad"].includes(set.name) ? [] : set.unrelated,
+        ["languages", "abroad", "follow-ups"].includes(set.name) ? [] : set.unrelated,
       ),
     ),
   ];

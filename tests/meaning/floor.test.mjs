@@ -30,3 +30,15 @@ test("a clear match brings no unrelated company, and no match brings nothing", (
   const both = given("what is my blood type, and what is my hourly rate?");
   assert.deepEqual(both.sort(), [path.blood, path.rate].sort());
 });
+
+test("a follow-up leans on the prompt before it in its own chat, of which no text is kept", () => {
+  const { home, path, given } = ready();
+  const followUp = "and for the test site?";
+  assert.deepEqual(given(followUp, "alone"), []);
+  const first = { prompt: "how do I deploy the xylophone app to production?", session_id: "one" };
+  assert.deepEqual(paths(home.hook("user-prompt-submit", first, "--limit", "1")), [path.live]);
+  assert.deepEqual(given(followUp, "other"), []);
+  assert.deepEqual(given("and who wrote Hamlet?", "one"), []);
+  assert.deepEqual(given(followUp, "one"), [path.staging]);
+  assert.equal(home.spawn("grep", ["-rli", "xyloph", home.path]).stdout, "");
+});

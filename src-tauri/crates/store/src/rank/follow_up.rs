@@ -13,7 +13,7 @@ use crate::text::sha256;
 /// The name carries the format version.
 const FOLDER: &str = "topics-1";
 /// A memory that came within this of the floor is part of the topic.
-const REACH: f64 = 4.0;
+const REACH: f64 = 2.0;
 /// The most that being so adds to its margin.
 const MOST_LIFT: f64 = 3.0;
 const MAX_WORDS: usize = 7;
