@@ -53,7 +53,7 @@ const SPECS = [
     shared: "size subject personal",
     uncued: {
       features: `closeness ${COMMON}`,
-      silence: [0.95, 0.94],
+      silence: [0.95, 0.93],
       company: -0.8,
       rivalry: 0.33,
     },

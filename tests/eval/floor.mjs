@@ -23,7 +23,7 @@ import { fitLogistic } from "./logistic.mjs";
  * far `apart` as code is from a family, the fit would learn to answer whatever is not small talk.
  */
 const WORTH = { related: 1, unrelated: 1, elsewhere: 0.7, apart: 0.7, absent: 0.15, wrong: 0.03 };
-/** Without cues, a model's right matches are weak ones, so prompts from elsewhere need more weight. */
+/** Without cues, the English model's right matches are weak ones, so prompts from elsewhere need more weight. */
 const UNCUED_ELSEWHERE = 4.5;
 const CLASSES = /** @type {const} */ (["uncued", "cued"]);
 /** The hook's own limit. */
@@ -78,7 +78,7 @@ export function fit(examples, spec) {
       );
   const parts = examples.flatMap(({ group, cued, kind, candidates }) => {
     const peers = [group, cued, kind].join();
-    const isHard = kind === "elsewhere" && cued === "none" && signal !== "words";
+    const isHard = kind === "elsewhere" && cued === "none" && signal === "english";
     const worth = WORTH[kind] * (isHard ? UNCUED_ELSEWHERE : 1);
     if (kind !== "related") return [{ peers, label: false, worth, candidates }];
     const right = candidates.filter((it) => it.isRight);

@@ -20,7 +20,8 @@ test("a memory that Claude Code saves with cues reaches a prompt that shares no 
   agent.install("claude");
   const body = "My daughter is severely allergic to peanuts.";
   const cues = ["birthday cake or biscuit recipe", "school lunch ideas", "choose a restaurant"];
-  const fact = { title: "Ines", body, memory_type: "semantic", cues };
+  // A memory of the project would arrive at the chat's start, whatever its cues.
+  const fact = { title: "Ines", body, memory_type: "semantic", cues, everywhere: true };
   const [request] = agent.turn({ calls: ["memory_write", fact] });
   assert.match(request, /"cues":/);
   installModel(agent.home).ok("index", "update");

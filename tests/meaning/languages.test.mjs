@@ -37,6 +37,7 @@ test("the multilingual model takes the English one's place, and gives it back", 
 
 test("memories in another language call for the multilingual model", () => {
   const home = withAllergy();
+  home.save("Gin", "I am allergic to gin.");
   assert.equal(home.ok("model", "status").memoriesNeedMultilingual, false);
   home.save("Baza", "Baza danych jest w Postgresie i nie ma repliki.");
   assert.equal(home.ok("model", "status").memoriesNeedMultilingual, true);

@@ -64,17 +64,17 @@ test("cues are edited beside a memory, and Try a prompt goes by the tool and the
   await app.see("choose a restaurant");
   await app.type("A request that should bring this up", "birthday cake recipe");
   await app.click("Add cue");
-  await app.see("Saved the cues.");
+  await app.see(/choose a restaurant × birthday cake recipe/);
   await app.click("Remove the cue choose a restaurant");
   await until(() => !home.read(`memhtml/${path}`).includes("restaurant"), "the cue stayed");
 
   await tryPrompt(app, "suggest a birthday cake recipe");
   await app.see("1 memory would be given");
-  await tryPrompt(app, "Darf ich die Erdnüsse essen?");
-  await app.see("This prompt is not in English");
+  await tryPrompt(app, "\uE009a\uE000Darf ich die Erdnüsse essen?");
+  await app.see(/nothing would be added.*This prompt is not in English/);
   await app.click("Add other languages (223 MB)");
   await until(() => home.ok("model", "status").vectorCoverage === 1, "it was not installed");
-  await tryPrompt(app, "Kann ich Erdnüsse essen?");
+  await app.click("Try");
   await app.see("1 memory would be given");
   await app.choose("Tool of the chat", "Claude Desktop");
   await app.see("Claude Desktop is given nothing with a prompt.");

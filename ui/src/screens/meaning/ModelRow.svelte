@@ -69,7 +69,7 @@
 
 <style>
   .grow {
-    flex-basis: 240px;
+    flex-basis: 320px;
     font-variant-numeric: tabular-nums;
   }
 

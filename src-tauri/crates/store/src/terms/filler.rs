@@ -7,9 +7,12 @@ use std::collections::BTreeSet;
 
 use unicode_normalization::char::is_combining_mark;
 
+use super::languages;
 use super::lexicon::{self, Class};
 
 const LISTS: &str = include_str!("words/filler.txt");
+const SHORT_ENGLISH: &str =
+    "a am an as at be by do go he i if in is it me my of on or so to up us we";
 /// Enough to tell a text's language by.
 const WORDS_READ: usize = 60;
 /// Thai and the scripts from here on put no spaces between words.
@@ -50,11 +53,14 @@ pub fn filler_in(text: &str) -> BTreeSet<String> {
         .collect()
 }
 
-/// Other languages share many of the shortest.
 fn is_english(word: &str) -> bool {
-    word.len() > 2
-        && word.is_ascii()
-        && (lexicon::is_stop(word) || lexicon::class(&lexicon::stem(word)) != Class::Rare)
+    match word.len() {
+        // Other languages share many of the shortest.
+        ..=2 => SHORT_ENGLISH.split(' ').any(|short| short == word),
+        // Our own stop words include other languages' commonest.
+        _ if lexicon::is_stop(word) => !languages::stops_only_abroad(word),
+        _ => word.is_ascii() && lexicon::class(&lexicon::stem(word)) != Class::Rare,
+    }
 }
 
 /// "AWS" or "npm".
@@ -80,6 +86,7 @@ mod tests {
             "Ні, це не те",
             "teşekkürler, bu çok iyi",
             "tidak, bukan itu",
+            "danke, das ist gut",
             "không, cái này không phải",
             "नहीं, यह ठीक नहीं है",
             // Georgian and Welsh have no list.
@@ -98,6 +105,8 @@ mod tests {
             ("run the api on dev", "run the api on dev"),
             ("pale ale recipe", "pale ale recipe"),
             ("git tag", "git tag"),
+            ("I am allergic to gin", "I am allergic to gin"),
+            ("is rum vegan?", "is rum vegan"),
         ] {
             assert_eq!(telling(text), left);
         }

@@ -117,6 +117,12 @@ impl Language {
     }
 }
 
+/// Whether a lowercase word is a stop word in some language, but not in English.
+pub(super) fn stops_only_abroad(word: &str) -> bool {
+    STOP.get(word)
+        .is_some_and(|marks| marks >> ENGLISH & 1 == 0)
+}
+
 /// Whether a text is plainly not English, in whatever language it may be.
 pub fn is_foreign(text: &str) -> bool {
     let text = &text[..text.floor_char_boundary(2000)];
@@ -124,7 +130,7 @@ pub fn is_foreign(text: &str) -> bool {
     let is_latin = |c: &char| *c < '\u{250}';
     2 * letters().filter(is_latin).count() < letters().count()
         || Guess::of(text).is_sure
-        || (super::filler_in(text).len()) >= if text.is_ascii() { 3 } else { 1 }
+        || super::filler_in(text).len() >= if text.is_ascii() { 3 } else { 1 }
 }
 
 /// In lowercase, and without single Latin letters, which code is full of.
@@ -208,6 +214,25 @@ mod tests {
             };
             assert_eq!((language.0, guess.is_sure), (code, true), "{text}");
             assert_eq!(language.stem(one).unwrap(), language.stem(other).unwrap());
+        }
+    }
+
+    #[test]
+    fn only_other_languages_are_foreign() {
+        for text in [
+            "Darf ich die Nüsse essen?",
+            "Baza nie ma repliki i to jest źle",
+            "我对花生过敏",
+        ] {
+            assert!(is_foreign(text), "{text}");
+        }
+        for text in [
+            "I am allergic to peanuts.",
+            "Zoë is my vet",
+            "npm ci",
+            "Use uv, not pip.",
+        ] {
+            assert!(!is_foreign(text), "{text}");
         }
     }
 

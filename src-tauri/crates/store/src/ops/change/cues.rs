@@ -38,7 +38,8 @@ impl Store {
                 if cues != old.memory.cues() && !changed.contains(&old.path) {
                     let mut head = HeadEdit::new(&old.source);
                     head.unset(CUE);
-                    cues.iter().for_each(|cue| _ = head.note(CUE, cue));
+                    // Each goes before those already there.
+                    cues.iter().rev().for_each(|cue| _ = head.note(CUE, cue));
                     change.files.replace(&old, &mut head)?;
                     changed.push(old.path);
                 }
