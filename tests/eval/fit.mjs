@@ -32,8 +32,8 @@ const SPECS = [
     uncued: {
       features: "share surprise rare leads heading",
       silence: [0.95, 0.87],
-      company: -3,
-      rivalry: 0.2,
+      company: -4.4,
+      rivalry: 0.5,
     },
     cued: { features: "share surprise rare", silence: [0.945, 0.93], company: -2, rivalry: 0.4 },
   },

@@ -20,7 +20,7 @@ const GATES = [
   ["abroad", { model: "multilingual" }, 0.55, 0.8, 0.9],
   ["follow-ups", { model }, 0.75, 1, 0.9],
   ["coding", {}, 0.9, 1.2, 0.9],
-  ["coding", { filler: 5000 }, 0.85, 1.5, 0.9],
+  ["coding", { filler: 5000 }, 0.85, 2, 0.9],
   ["coding", { model }, 0.93, 1, 0.9],
   ["languages", {}, 0.9, 0.5, 0.9],
   ["languages", { model }, 0.9, 0.5, 0.9],

@@ -18,8 +18,8 @@ pub const WORDS: Rules = Rules {
             heading: 0.316,
             ..Evidence::NONE
         },
-        company: -3.00,
-        rivalry: 0.2,
+        company: -4.40,
+        rivalry: 0.5,
     },
     cued: Rule {
         evidence: Evidence {
