@@ -43,7 +43,7 @@ const SPECS = [
     uncued: {
       features: `closeness ${COMMON}`,
       silence: [0.935, 0.915],
-      company: -1.1,
+      company: -0.8,
       rivalry: 0.33,
     },
     cued: CUED,

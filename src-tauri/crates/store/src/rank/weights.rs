@@ -52,7 +52,7 @@ pub const ENGLISH: Rules = Rules {
             length: -2.557,
             ..Evidence::NONE
         },
-        company: -1.10,
+        company: -0.80,
         rivalry: 0.33,
     },
     cued: Rule {
