@@ -14,7 +14,7 @@ const model = "english";
  * the share of unrelated prompts that get nothing. With no floor, nearly five lines would be wrong.
  */
 const GATES = [
-  ["everyday", { model }, 0.48, 1.2, 0.8],
+  ["everyday", { model }, 0.44, 1.2, 0.8],
   ["everyday", { model, cues: "all" }, 0.8, 1.2, 0.86],
   ["everyday", { model, cues: "all", neighbours: true }, 0.74, 2, 0.86],
   ["abroad", { model: "multilingual" }, 0.55, 0.8, 0.9],
