@@ -72,6 +72,19 @@ test("rivals that no write saw are found too, and eight services' times are eigh
   );
 });
 
+test("a change to one thing does not outdate what is known of its siblings", () => {
+  const home = new TruthHome();
+  home.note("The search service keeps its logs for 8 days.");
+  home.note("The billing service uses Postgres 14.");
+  home.note("Postgres backups run at two each night.");
+  const { path } = home.note("The orders service uses Postgres 14.");
+  home.note("We moved the orders service to Postgres 16.");
+  assert.deepEqual(
+    home.questions("rival").map(({ memories }) => memories[1].path),
+    [path],
+  );
+});
+
 test("another project's fact is no rival", () => {
   const home = new TruthHome();
   ["shop", "blog"].forEach((name) => home.project(name));

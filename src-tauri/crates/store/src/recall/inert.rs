@@ -42,7 +42,17 @@ pub fn inert(text: &str) -> String {
         if !is_code && line.is_empty() {
             continue;
         } else if !laid_out.is_empty() {
-            laid_out.push_str(if is_code || was_code { "\n  " } else { " " });
+            // Two commands on two lines must not read as one.
+            let is_parted = laid_out.ends_with([':', '!', '?', '。', ','])
+                || laid_out
+                    .strip_suffix('.')
+                    .is_some_and(|rest| !rest.ends_with([' ', '.', '/']))
+                || line.starts_with("- ");
+            laid_out.push_str(match (is_code || was_code, is_parted) {
+                (true, _) => "\n  ",
+                (false, true) => " ",
+                (false, false) => " ↵ ",
+            });
         }
         laid_out.push_str(&line);
         was_code = is_code;
@@ -129,5 +139,9 @@ mod tests {
         ] {
             assert_eq!(inert(text), text);
         }
+        assert_eq!(
+            inert("Stop it first.\nThen:\n\ncd ..\nrm -r out\nmake"),
+            "Stop it first. Then: cd .. ↵ rm -r out ↵ make"
+        );
     }
 }

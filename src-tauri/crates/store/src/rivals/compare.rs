@@ -90,7 +90,9 @@ pub fn compare(old: &Statement, new: &Statement, is_close: bool) -> Relation {
             () => Relation::Possible,
         };
     }
-    let is_about_another = gone.in_subject() > 0 && come.in_subject() > 0 || is_titled_apart;
+    let is_about_another = gone.in_subject() > 0 && come.in_subject() > 0
+        || is_titled_apart
+        || is_of_a_sibling(&gone, &come);
     let is_announced =
         (new.tells_change || new.says_lately) && !(old.tells_change || old.says_lately);
     let is_likely = !is_about_another
@@ -122,6 +124,22 @@ pub fn is_reworded(old: &Statement, new: &Statement) -> bool {
             .any(|one| one.has(Role::Amount) || one.has(Role::Name) || one.in_subject() > 0)
 }
 
+/// "The search service keeps…" and "We moved the orders service" are about two of a kind.
+fn is_of_a_sibling(gone: &Difference, come: &Difference) -> bool {
+    let (subject, new) = (gone.of.subject(), come.of);
+    let is_told_apart_from = |kind: &Word| {
+        come.places.iter().any(|&at| {
+            new.words
+                .get(at + 1)
+                .is_some_and(|next| next.stem == kind.stem)
+                && new.words[at].is_topic()
+                && new.is_qualifier[at] == new.is_qualifier[at + 1]
+        })
+    };
+    let mut kinds = gone.places.iter().filter_map(|at| subject.get(at + 1));
+    kinds.any(is_told_apart_from)
+}
+
 fn is_name(word: &Word) -> bool {
     word.role == Role::Name
 }
@@ -142,7 +160,8 @@ fn follows_a_change(gone: &Difference, come: &Difference, topics: usize, is_clos
     let (old, new) = (gone.of, come.of);
     let keeps_subject = 2 * gone.in_subject() <= old.subject().len();
     let is_anothers = come.in_subject() > 0 && come.in_subject() == new.subject().len();
-    let names_old_value = old.words.iter().any(|word| is_name(word) && new.has(word));
+    let value = &old.words[old.subject().len()..];
+    let names_old_value = value.iter().any(|word| is_name(word) && new.has(word));
     let is_same_kind = [Role::Amount, Role::Name]
         .into_iter()
         .any(|role| gone.has(role) && come.has(role));

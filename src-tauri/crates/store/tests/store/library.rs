@@ -251,7 +251,7 @@ fn every_preference_arrives_whole_until_the_budget_is_spent() {
     assert!(
         given
             .text
-            .contains("- Rule 7 holds. Never break clause 7. [")
+            .contains("- Rule 7 holds. Never break clause 7. (today) [")
     );
     assert!(!given.text.contains("did not fit"));
     let (given, left) = start(1000);
@@ -263,9 +263,9 @@ fn every_preference_arrives_whole_until_the_budget_is_spent() {
 #[test]
 fn recall_gives_the_line_that_matched_and_no_words_twice() {
     let fixture = as_user();
-    let note =
-        "# Release\n\nTag first.\n- Build the wheels\n- Upload to the quokka mirror\n- Tell Sam";
-    fixture.save("Release", note);
+    let steps = "- Build the wheels\n".repeat(40);
+    let note = format!("# Release\n\nTag first.\n{steps}- Upload to the quokka mirror\n- Tell Sam");
+    fixture.save("Release", &note);
     let given = fixture.given("Where is the quokka mirror upload?");
     assert!(
         given.contains("Upload to the quokka mirror") && !given.contains("wheels"),

@@ -14,7 +14,7 @@ fn equal_content_is_written_once_and_read_with_its_lines() {
     assert_eq!(fixture.store.peek(&path).unwrap().body, prose);
     let again = fixture
         .store
-        .write(&draft("Other", &prose.replace('\n', " ")))
+        .write(&draft("Clean", &prose.replace('\n', " ")))
         .unwrap();
     assert_eq!(
         (again.path, again.deduped, again.commit_sha),
