@@ -158,7 +158,15 @@ fn has_other_title(one: &Statement, other: &Statement) -> bool {
 /// The newer says that something has changed. It remains to tell whether that is the older's subject.
 fn follows_a_change(gone: &Difference, come: &Difference, topics: usize, is_close: bool) -> bool {
     let (old, new) = (gone.of, come.of);
-    let keeps_subject = 2 * gone.in_subject() <= old.subject().len();
+    // "Postgres backups" is not what "moved the service to Postgres" is about.
+    let is_spoken_of = |word: &Word| {
+        new.words
+            .iter()
+            .any(|it| it.stem == word.stem && !is_name(it))
+    };
+    let keeps_subject = 2 * gone.in_subject() <= old.subject().len()
+        && (old.subject().last().is_none_or(|head| new.has(head))
+            || old.subject().iter().any(is_spoken_of));
     let is_anothers = come.in_subject() > 0 && come.in_subject() == new.subject().len();
     let value = &old.words[old.subject().len()..];
     let names_old_value = value.iter().any(|word| is_name(word) && new.has(word));
