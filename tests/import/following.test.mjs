@@ -118,3 +118,17 @@ test("Codex is given its own notes while its memory feature is off", () => {
   home.write(".codex/config.toml", "[features]\nmemories = true\n");
   assert.doesNotMatch(opening(home, home.path), /heron/);
 });
+
+test("what its source marks as ended is not recalled, and what it marks sensitive is left out", () => {
+  const rows = [
+    { memory: "Is away in Rome.", expiration_date: "2020-03-01" },
+    { memory: "Is learning Italian in Rome.", expiration_date: "2999-03-01" },
+    { memory: "Sees a doctor in Rome.", metadata: { sensitive: true } },
+  ];
+  const home = new Home({ "a.json": JSON.stringify(rows) });
+  const { added, unticked } = home.ok("import", "--file", "a.json");
+  assert.deepEqual([added, unticked], [2, 1]);
+  const ask = (prompt) => hook(home, "user-prompt-submit", "codex", { prompt });
+  assert.match(ask("am I learning Italian in Rome?"), /Italian/);
+  assert.doesNotMatch(ask("am I away in Rome?"), /is away/i);
+});

@@ -78,6 +78,7 @@ test("a tool is not handed a fact for as long as it loads that itself", () => {
   fs.rmSync(home.at(claudeNotes(home, own, "deploy-branch", "")));
   assert.match(given(home, "claude", own, QUESTION), /heron/);
 
+  home.write(".codex/config.toml", "[features]\nmemories = true\n");
   const bakery = "where is my bakery in Bergen?";
   assert.equal(given(home, "codex", own, bakery), "");
   assert.match(given(home, "claude", own, bakery), /Runs a bakery/);

@@ -180,3 +180,52 @@ test("text that leaves the store leaves the index file", () => {
   home.ok("index", "update");
   assert.ok(!inIndex());
 });
+
+test("a tool may insist that a guess is no secret, which the person then sees", async (t) => {
+  const home = new StoreHome();
+  const client = new Client({ name: "test", version: "1" });
+  await client.connect(
+    new StdioClientTransport({
+      command: BINARY,
+      args: ["serve", "mcp"],
+      env: home.env,
+      cwd: home.path,
+    }),
+  );
+  t.after(() => client.close());
+  const call = async (name, args) =>
+    (await client.callTool({ name, arguments: args })).structuredContent;
+  const fact = { title: "Puzzle", body: "In the heron puzzle the password is Xyzzy42." };
+  const first = await call("memory_write", { ...fact, memory_type: "semantic" });
+  assert.match(first.warnings.join(), /not_secret/);
+  const again = { ...fact, body: `${fact.body} Upload it with ${TOKEN}.`, not_secret: true };
+  const { path } = await call("memory_correct", {
+    ...again,
+    target_path: first.path,
+    reason: "a game",
+  });
+  assert.match(home.ok("read", path).body, /Xyzzy42/);
+  assertNowhere(home, [TAIL]);
+
+  const given = () => JSON.stringify(home.ok("try", "what is the heron puzzle's password?"));
+  assert.match(given(), /password is \[redacted\]/);
+  const [asked] = home.ok("check", "list").questions;
+  assert.match(asked.text, /says it is none/);
+  home.ok("check", "answer", asked.id, "none");
+  assert.match(given(), /Xyzzy42/);
+  assert.deepEqual(home.ok("check", "list").questions, []);
+});
+
+test("an edit keeps the credential that was allowed, and takes out a new one", () => {
+  const home = new StoreHome();
+  const kept = "The local password is Tr0ub4dor3x.";
+  const { path } = home.ok(...write("Local", "--claim", kept, "--allow-secret"));
+  home.ok("edit", path, "--body", `${kept} The staging password is St4g1ng!x.`);
+  assert.match(home.ok("read", path).body, /Tr0ub4dor3x.*is \[redacted\]/);
+});
+
+test("a list under the title Passwords is not saved whole", () => {
+  const home = new StoreHome();
+  home.ok(...write("Passwords", "--claim", "router: Tr0ub4dor3x"));
+  assertNowhere(home, ["Tr0ub4dor3x"]);
+});

@@ -64,6 +64,24 @@ test("the review's ticked line lets Claude Code save unasked, unless it is untic
   );
 });
 
+test("a sensitive fact that is ticked is found only by a search", async (t) => {
+  const rows = [{ memory: "Sees a doctor in Rome.", metadata: { sensitive: true } }];
+  const home = new Home({ "a.json": JSON.stringify(rows) }).remember();
+  const app = await openApp(t, home);
+  await app.go("Memories");
+  await app.click("Import…");
+  await app.pick("Choose files…", home.at("a.json"));
+  await app.see("Marked sensitive");
+  await app.click("Sees a doctor in Rome.");
+  await app.click("Import 1 memory");
+  await app.see("Imported 1 memory");
+  assert.equal(
+    hook(home, "user-prompt-submit", "codex", { prompt: "which doctor do I see in Rome?" }),
+    "",
+  );
+  assert.equal(home.ok("search", "doctor").hits.length, 1);
+});
+
 test("Codex's notes, a file of bullets and a vault are imported as facts that stand alone", async (t) => {
   const home = new Home({
     ".codex/memories/memory_summary.md": "v1\n\n## User preferences\n- Wants a heron first.\n",

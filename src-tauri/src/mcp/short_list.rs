@@ -66,6 +66,7 @@ pub const IN_VIEW: &[InView] = &[
             ("title", ""),
             ("body", ""),
             ("reason", ""),
+            ("not_secret", "Only if a harmless value was redacted."),
             ("cues", ""),
         ],
     },

@@ -3,15 +3,22 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use memhtml_secrets::{Doubt, Kind, REDACTED, find};
+use memhtml_secrets::{Doubt, Finding, Kind, REDACTED, find};
 
 use crate::format::{CUE, Draft, Memory, Provenance, Text, edit_passages};
 use crate::paths;
+
+/// A tool has insisted that what looks like a credential in this memory is none.
+pub const DISPUTED: &str = "memory-secret-disputed";
+/// The person agrees, so it is no longer masked. An issuer's token still is.
+pub const NO_SECRET: &str = "memory-no-secret";
 
 /// A credential that was cut short is still known by this many of its first bytes.
 const TELLING_START: usize = 12;
 /// Past this many values in one memory, the rest are replaced only where the scanner sees them.
 const MAX_KNOWN: usize = 200;
+const MAX_HEADING: usize = 40;
+const MAX_LIST: usize = 16 << 10;
 
 /// The credentials of one memory. One that is recognised anywhere in it is replaced everywhere.
 #[derive(Default)]
@@ -20,11 +27,70 @@ pub struct Credentials {
     /// The names of the kinds that were seen, and of those that were replaced.
     seen: Vec<String>,
     replaced: Vec<String>,
+    /// What only the words near it suggest is taken for no credential.
+    spares_guesses: bool,
+    /// Values that stay, because the memory that is being edited has them already.
+    spared: Vec<String>,
 }
 
 impl Credentials {
+    pub fn sparing_guesses(spares_guesses: bool) -> Self {
+        Self {
+            spares_guesses,
+            ..Self::default()
+        }
+    }
+
+    /// For an edit of `old`, which takes out only what is new.
+    pub fn sparing(old: &Memory) -> Self {
+        let mut spared: Vec<_> = Self::in_memory_as(Self::default(), "", old)
+            .known
+            .into_keys()
+            .collect();
+        for text in [&old.title, &old.article.text] {
+            spared.extend(
+                find(text, Doubt::Keep)
+                    .into_iter()
+                    .take(MAX_KNOWN)
+                    .map(|found| text[found.span].into()),
+            );
+        }
+        Self {
+            spared,
+            ..Self::default()
+        }
+    }
+
     pub fn in_memory(path: &str, memory: &Memory) -> Self {
+        Self::in_memory_as(
+            Self::sparing_guesses(memory.note(NO_SECRET).is_some()),
+            path,
+            memory,
+        )
+    }
+
+    fn find(&self, text: &str) -> Vec<Finding> {
+        let mut all = find(text, Doubt::Keep);
+        all.retain(|found| {
+            !(self.spares_guesses && found.kind.is_guess()
+                || self
+                    .spared
+                    .iter()
+                    .any(|value| *value == text[found.span.clone()]))
+        });
+        all
+    }
+
+    /// Whether `draft` has something that only the words near it suggest.
+    pub fn has_guess(draft: &Draft) -> bool {
         let mut found = Self::default();
+        found.learn_draft(draft);
+        [Kind::Password, Kind::Secret]
+            .iter()
+            .any(|kind| found.seen.contains(&kind.to_string()))
+    }
+
+    fn in_memory_as(mut found: Self, path: &str, memory: &Memory) -> Self {
         let article = &memory.article;
         let labels = memory.tags.iter().chain(&memory.entities);
         let labels = labels
@@ -53,7 +119,7 @@ impl Credentials {
     }
 
     pub fn learn(&mut self, text: &str) {
-        for finding in find(text, Doubt::Keep) {
+        for finding in self.find(text) {
             note(&mut self.seen, finding.kind);
             let value = &text[finding.span];
             // A password such as "postgres" is also a word, which must stay elsewhere.
@@ -64,10 +130,15 @@ impl Credentials {
         }
     }
 
-    /// A text of one word answers its title, as under "Wifi password".
+    /// A title may head a list, as "Passwords" does, or be answered by a text of one word.
     fn learn_answer(&mut self, title: &str, text: &str) {
         if !text.trim().contains(char::is_whitespace) {
             self.learn(&format!("{title} is {}", text.trim()));
+        } else if title.len() <= MAX_HEADING {
+            self.learn(&format!(
+                "# {title}\n{}",
+                &text[..text.floor_char_boundary(MAX_LIST)]
+            ));
         }
     }
 
@@ -82,8 +153,14 @@ impl Credentials {
                 .unwrap_or_default()
                 .trim_end_matches(".html"),
         );
-        if let Text::Prose(text) | Text::Claim { claim: text, .. } = &draft.text {
-            self.learn_answer(&draft.title, text);
+        match &draft.text {
+            Text::Prose(text) => self.learn_answer(&draft.title, text),
+            Text::Claim { claim, body } => {
+                self.learn_answer(&draft.title, claim);
+                body.iter()
+                    .for_each(|part| self.learn_answer(&draft.title, part));
+            }
+            Text::Html(_) => {}
         }
     }
 
@@ -152,7 +229,7 @@ impl Credentials {
     }
 
     fn spans(&self, text: &str) -> Vec<(Range<usize>, Kind)> {
-        let found = find(text, Doubt::Keep).into_iter();
+        let found = self.find(text).into_iter();
         let mut spans: Vec<_> = found.map(|found| (found.span, found.kind)).collect();
         for (value, kind) in &self.known {
             spans.extend(places(text, value).map(|span| (span, *kind)));

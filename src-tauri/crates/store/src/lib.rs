@@ -39,6 +39,7 @@ use memhtml_base::{disk, error};
 pub use chats::{
     Excerpt, PastChat, PastTurn, Prompt, Said, Session, SessionLink, SessionQuery, Turn,
 };
+pub use credentials::{DISPUTED, NO_SECRET};
 pub use error::{Error, ErrorKind, Result};
 pub use format::Spread;
 pub use format::Steering;

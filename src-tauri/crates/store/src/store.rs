@@ -20,6 +20,7 @@ pub struct Store {
     pub(crate) folder: Folder,
     pub(crate) caller: Caller,
     pub(crate) keeps_secrets: bool,
+    pub(crate) keeps_guesses: bool,
     pub(crate) other_records: Option<Arc<dyn OtherRecords>>,
     clock: fn() -> Timestamp,
 }
@@ -93,6 +94,7 @@ impl Store {
             },
             caller: Caller::default(),
             keeps_secrets: false,
+            keeps_guesses: false,
             other_records: None,
             clock: Timestamp::now,
         }

@@ -101,8 +101,13 @@ impl Run for WriteBatch {
             last_wins: self.consolidate.is_some_and(|rule| rule.0 == "last-wins"),
             provenance: self.turn.into(),
         };
+        // One op must not speak for the credentials in another.
+        let store = view
+            .store
+            .clone()
+            .keeping_guesses(self.ops.iter().all(Write::insists));
         let drafts = self.ops.into_iter().map(Write::into_draft).collect();
-        let done = view.store.write_batch(drafts, &options)?;
+        let done = store.write_batch(drafts, &options)?;
         if !options.continue_on_error
             && let Some(error) = done.results.iter().find_map(failure)
         {

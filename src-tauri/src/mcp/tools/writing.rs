@@ -17,7 +17,12 @@ struct Content {
     body: Option<String>,
     /// HTML with the claim in one <mark> inside the first <p>. No script, style or class.
     article_html: Option<String>,
+    /// Keeps a harmless value that a warning said was taken for a credential. The user is shown it.
+    #[serde(default)]
+    not_secret: bool,
 }
+
+const IF_NO_SECRET: &str = "Only the words near it suggested that. If it is no secret, call memory_correct on this path with the whole text and not_secret: true.";
 
 impl Content {
     fn into_text(self) -> memhtml_base::Result<Text> {
@@ -65,6 +70,10 @@ pub struct Write {
 }
 
 impl Write {
+    pub fn insists(&self) -> bool {
+        self.content.not_secret
+    }
+
     pub fn into_draft(self) -> memhtml_base::Result<Draft> {
         Ok(Draft {
             valid_until: self.valid_until,
@@ -126,7 +135,11 @@ impl Run for Write {
     type Result = Written;
 
     fn run(self, view: &View) -> Outcome<Written> {
-        let done = view.store.write(&self.into_draft()?)?;
+        let (insists, draft) = (self.insists(), self.into_draft()?);
+        let mut done = view.store.clone().keeping_guesses(insists).write(&draft)?;
+        if !insists && !done.warnings.is_empty() && draft.has_guessed_credential() {
+            done.warnings.push(IF_NO_SECRET.into());
+        }
         Ok(Bounded::whole(Written {
             applies: view.store.describe_reach(&done.path)?,
             path: done.path,
@@ -172,6 +185,7 @@ impl Run for Correct {
     type Result = Corrected;
 
     fn run(self, view: &View) -> Outcome<Corrected> {
+        let store = view.store.clone().keeping_guesses(self.content.not_secret);
         let correction = Correction {
             title: self.title,
             text: self.content.into_text()?,
@@ -180,9 +194,7 @@ impl Run for Correct {
             valid_until: self.valid_until,
             provenance: self.chat.into(),
         };
-        let done = view
-            .store
-            .correct_with_cues(&self.target_path, &correction, &self.cues)?;
+        let done = store.correct_with_cues(&self.target_path, &correction, &self.cues)?;
         Ok(Bounded::whole(Corrected {
             applies: view.store.describe_reach(&done.path)?,
             path: done.path,

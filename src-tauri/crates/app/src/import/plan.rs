@@ -8,7 +8,7 @@ use memhtml_import::{Fact, Found, Loader, Place, SOURCES, Source};
 use memhtml_install::Settings;
 use memhtml_secrets::REDACTED;
 use memhtml_store::{
-    Destination, Draft, ImportPreview, Incoming, LoadedBy, Located, Novelty, Store, Text,
+    Destination, Draft, ImportPreview, Incoming, LoadedBy, Located, Novelty, Steering, Store, Text,
 };
 
 use super::merge::{self, Candidate, redacted};
@@ -288,6 +288,12 @@ fn incoming(env: &Environment, candidate: &Candidate) -> Incoming {
     Incoming {
         draft: Draft {
             everywhere: *place != fact.place,
+            valid_until: fact.valid_until.map(|until| until.to_string()),
+            steering: if fact.is_sensitive {
+                Steering::OnlyWhenAsked
+            } else {
+                Steering::default()
+            },
             tags: fact.tags.clone(),
             importance: fact.importance.map(i64::from),
             ..Draft::new(title, FactKind::from(fact.kind).into(), text)

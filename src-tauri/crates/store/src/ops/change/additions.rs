@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::route::Change;
-use crate::credentials::Credentials;
+use crate::credentials::{Credentials, DISPUTED};
 use crate::error::{Error, Result};
 use crate::format::{Draft, HeadEdit, Memory};
 use crate::index::{IndexedMemory, Label, claim_key};
@@ -21,8 +21,21 @@ pub struct Ready {
 }
 
 impl Ready {
-    pub fn new(store: &Store, mut draft: Draft) -> Result<Self> {
-        let mut credentials = Credentials::default();
+    pub fn new(store: &Store, draft: Draft) -> Result<Self> {
+        let mut ready = Self::screened(
+            store,
+            draft,
+            Credentials::sparing_guesses(store.keeps_guesses),
+        )?;
+        if store.keeps_guesses && Credentials::has_guess(&ready.draft) {
+            let mut head = HeadEdit::new(&ready.source);
+            head.note(DISPUTED, "yes");
+            ready.source = head.into_text();
+        }
+        Ok(ready)
+    }
+
+    pub fn screened(store: &Store, mut draft: Draft, mut credentials: Credentials) -> Result<Self> {
         if !store.keeps_secrets {
             credentials.clean_draft(&mut draft);
         }

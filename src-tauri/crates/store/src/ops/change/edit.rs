@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::additions::Ready;
 use super::moves::Applies;
+use crate::credentials::Credentials;
 use crate::error::{Error, ErrorKind, Result};
 use crate::folder::Loaded;
 use crate::format::{Draft, Editable, HeadEdit, MemoryType, Steering, Text, repeats, title_for};
@@ -156,7 +157,7 @@ impl Store {
             return Ok(warnings);
         }
         let draft = Draft::new(&title, MemoryType::Semantic, Text::Html(markup));
-        let ready = Ready::new(self, draft)?;
+        let ready = Ready::screened(self, draft, Credentials::sparing(&old.memory))?;
         warnings.extend(ready.warnings);
         if ready.memory.title != old.memory.title {
             head.title(&ready.memory.title);

@@ -20,6 +20,10 @@ pub struct Exposed {
 }
 
 impl Draft {
+    pub fn has_guessed_credential(&self) -> bool {
+        Credentials::has_guess(self)
+    }
+
     /// The kinds of credential that writing it would replace, for a caller that asks first.
     pub fn credentials(&self) -> Vec<String> {
         let mut found = Credentials::default();
@@ -34,6 +38,12 @@ pub fn mask_credentials(path: &mut String, title: &mut String) {
 }
 
 impl Store {
+    /// For a tool which insists that what only nearby words suggest is no credential.
+    pub fn keeping_guesses(mut self, keeps_guesses: bool) -> Self {
+        self.keeps_guesses = keeps_guesses;
+        self
+    }
+
     /// Archived ones too, the newest first.
     pub fn memories_with_credentials(&self) -> Result<Vec<Exposed>> {
         let mut exposed = Vec::new();
