@@ -86,6 +86,17 @@ test("no call of a tool opens another project's chats, until the person agrees",
   home.assertSound();
 });
 
+test("adding a tool's preference again at the command line puts it into every chat", async (t) => {
+  const home = new StoreHome();
+  await (
+    await serve(t, home, ".")
+  )("memory_write", ORDER);
+  assert.equal(opening(home, repository(home, "bank")), "");
+  home.save(ORDER.title, ORDER.body, "--type", "user_preference");
+  assert.match(opening(home, "bank"), /pineapple/);
+  assert.deepEqual(questions(home), []);
+});
+
 test("what an earlier release saved from a project is offered once, and again if it turns private", () => {
   const home = new StoreHome();
   ["acme", "blog"].forEach((name) => repository(home, name));

@@ -53,7 +53,11 @@ impl Catalog {
             workspace = names::distinct(&checkout.name, &seed);
             seed.push('+');
         }
-        self.create(&workspace, &checkout.name)?.cloned_as = checkout.cloned_as().map(String::from);
+        let origins = checkout.origins();
+        let shares_its_remote = self.records.values().any(|record| record.has_any(&origins));
+        let record = self.create(&workspace, &checkout.name)?;
+        record.shares_its_remote = shares_its_remote;
+        record.cloned_as = checkout.cloned_as().map(String::from);
         self.tie(&workspace, checkout)?;
         Ok(workspace)
     }
@@ -166,7 +170,7 @@ impl Catalog {
                 );
                 record.remotes.retain(|key| !left.contains(key));
                 record.folders.retain(|mark| !left.contains(&mark.file));
-                record.cloned_as = None;
+                (record.cloned_as, record.shares_its_remote) = (None, false);
             }
         }
         if self.records.get(workspace) != Some(&record) {

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::checkout::Mark;
-use super::names;
 use crate::error::{Error, ErrorKind, Result};
 
 pub const FOLDER: &str = ".memhtml/projects";
@@ -29,6 +28,9 @@ pub struct Record {
     /// Its first folder's name, if that was unlike its remote's, as when a template is cloned.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cloned_as: Option<String>,
+    /// It was begun beside another project from the same remote, which is therefore a template.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub shares_its_remote: bool,
     /// A repository with the same one may be this project, so the person is asked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_commit: Option<String>,
@@ -120,10 +122,8 @@ pub fn merge_project_records(
     let base = base.map(|text| Record::parse(path, text)).transpose()?;
     let [one, other] = [sides[0].min(sides[1]), sides[0].max(sides[1])];
     let (one, other) = (Record::parse(path, one)?, Record::parse(path, other)?);
-    let from_one_template = (one.cloned_as.as_ref().zip(other.cloned_as.as_ref()))
-        .is_some_and(|(one, other)| !names::are_alike(one, other));
-    let shares_a_tie = !(from_one_template
-        || (one.remotes.is_disjoint(&other.remotes) && one.folders.is_disjoint(&other.folders)));
+    let shares_a_tie =
+        !(one.remotes.is_disjoint(&other.remotes) && one.folders.is_disjoint(&other.folders));
     if base.is_none() && (one.is_tied() || other.is_tied()) && !shares_a_tie {
         return Ok(MergedRecord::DifferentProjects);
     }
@@ -137,6 +137,11 @@ pub fn merge_project_records(
             &other.former_remotes,
         ),
         apart_from: joined(&base.apart_from, &one.apart_from, &other.apart_from),
+        shares_its_remote: changed(
+            base.shares_its_remote,
+            one.shares_its_remote,
+            other.shares_its_remote,
+        ),
         cloned_as: changed(base.cloned_as, one.cloned_as, other.cloned_as),
         first_commit: changed(base.first_commit, one.first_commit, other.first_commit),
         name: changed(base.name, one.name, other.name),

@@ -96,22 +96,29 @@ impl Catalog {
                 .any(|key| record.former_remotes.contains(key))
         });
         let is_settled = own().any(|record| record.has_any(&origins));
+        // People name one repository's folder differently on each computer, so a name counts only
+        // against a project that is on this one, or once the repository is known as a template.
+        let is_template = |record: &Record| record.shares_its_remote && record.has_any(&origins);
+        let is_template = self.records.values().any(is_template);
+        let names_count = |workspace: &str| is_template || self.is_seen(workspace);
         let mut clones = self.matching(|workspace, record| {
+            let is_another = || {
+                !is_named_alike(record, checkout)
+                    || (is_settled
+                        && (record.cloned_as.is_some() || own().any(|own| own.cloned_as.is_some())))
+            };
             record.has_any(&origins)
                 && !is_left_behind
                 && !found.contains(&workspace)
-                && is_named_alike(record, checkout)
-                && !(is_settled
-                    && (record.cloned_as.is_some() || own().any(|own| own.cloned_as.is_some())))
+                && !(names_count(workspace) && is_another())
                 && !found.iter().any(|own| self.are_kept_apart(own, workspace))
                 && !self.has_left(workspace, &origins)
         });
-        // Several projects were begun from this one repository, so it is a template.
-        if checkout.cloned_as().is_none()
-            && clones
-                .iter()
-                .any(|one| self.main(one) != self.main(clones[0]))
-        {
+        // A clone under the template's own name could be any of its projects.
+        let is_contested = clones
+            .iter()
+            .any(|one| self.main(one) != self.main(clones[0]));
+        if is_template && is_contested && checkout.cloned_as().is_none() {
             clones.retain(|workspace| self.records[*workspace].cloned_as.is_none());
         }
         found.extend(clones);
@@ -135,6 +142,12 @@ impl Catalog {
             });
         }
         found
+    }
+
+    fn is_seen(&self, workspace: &str) -> bool {
+        self.seen
+            .iter()
+            .any(|seen| seen.workspace.as_deref() == Some(workspace))
     }
 
     fn matching(&self, test: impl Fn(&str, &Record) -> bool) -> Vec<&str> {

@@ -4,7 +4,7 @@ use super::moves::Applies;
 use super::route::{Change, Reworked, Whereabouts};
 use crate::error::{Error, ErrorKind, Result};
 use crate::folder::Loaded;
-use crate::format::{HeadEdit, OVERRIDES, Spread};
+use crate::format::{Draft, HeadEdit, MemoryType, OVERRIDES, Spread};
 use crate::paths;
 use crate::store::Store;
 
@@ -64,6 +64,24 @@ impl Change<'_> {
         }
         if spread.is_some() || self.filing.saved_in(&old.memory).is_some() {
             self.filing.chosen(&old.memory).note(head);
+        }
+        Ok(())
+    }
+
+    /// The person has added, for every chat, what the memory at `path` says already. If a tool saved
+    /// that one, it need wait no longer.
+    pub(super) fn release_if_chosen(&mut self, draft: &Draft, path: &str) -> Result<()> {
+        let is_for_every_chat =
+            draft.memory_type == MemoryType::UserPreference && draft.workspace.is_none();
+        if !is_for_every_chat
+            || !self.store.caller.reach.is_person()
+            || paths::workspace(path).is_some()
+        {
+            return Ok(());
+        }
+        let old = self.load(path)?;
+        if Spread::of(&old.memory).is_some_and(Spread::is_held) {
+            self.in_place(&old, |head| Spread::Chosen.note(head))?;
         }
         Ok(())
     }

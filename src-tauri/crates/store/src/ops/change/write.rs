@@ -107,7 +107,10 @@ impl Store {
             let placed = change.add(&ready)??;
             let rivals = match placed.source {
                 Some(_) => change.note_rivals(&ready, &placed.path, &close)?,
-                None => Vec::new(),
+                None => {
+                    change.release_if_chosen(draft, &placed.path)?;
+                    Vec::new()
+                }
             };
             Ok(((placed, rivals), message))
         })?;
