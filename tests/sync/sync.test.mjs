@@ -41,7 +41,7 @@ test("the Node tool indexes and writes a merged store", () => {
     [laptop, "Egrets"],
   ]) {
     home.save("Birds", `${bird} nest in reeds.`);
-    home.save(`${bird} and otters`, "Otters sleep in holts.");
+    home.save("Otters", "Otters sleep in holts.");
   }
   for (const home of [desk, laptop, desk]) home.ok("sync");
   const { computers, sent } = laptop.ok("sync");

@@ -105,6 +105,28 @@ fn a_restored_computer_waits_for_its_later_files_and_deletes_none() {
 }
 
 #[test]
+fn a_purge_on_a_restored_computer_keeps_what_its_unread_bundle_builds_on() {
+    let (_folder, both) = two();
+    let (one, image) = (&both[0], both[0].image());
+    one.save("Heron", "The heron came later.", None);
+    one.sync();
+    one.put_back(&image);
+    let file = one.bundles().pop().unwrap();
+    let whole = fs::read(&file).unwrap();
+    fs::write(&file, "").unwrap();
+    one.purge(PORT);
+    assert_eq!(
+        one.sync().pending.yet_to_purge,
+        ["Computer 1", "Computer 2"]
+    );
+    fs::write(&file, whole).unwrap();
+    meet(&both);
+    assert_eq!(one.sync().pending.yet_to_purge, [""; 0]);
+    assert_eq!(both[1].saying("The heron").len(), 1);
+    assert!(!one.objects().contains("The port is"));
+}
+
+#[test]
 fn a_long_history_travels_and_is_purged_in_packs_that_git_accepts() {
     let (_folder, both) = two();
     for at in 0..120 {

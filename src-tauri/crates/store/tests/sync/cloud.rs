@@ -20,6 +20,8 @@ pub struct Cloud<'a> {
     forged: Vec<File>,
     /// Every file that was ever carried, to replay.
     seen: Vec<File>,
+    /// Where a forged or replayed file was put.
+    planted: Vec<PathBuf>,
     /// A restored computer's own files, each with what stands in for it, if anything does.
     held_up: Vec<(PathBuf, Vec<u8>, Option<PathBuf>)>,
     /// Its later bundles are the only copy of what they hold, so the cloud may not lose them.
@@ -45,6 +47,7 @@ impl<'a> Cloud<'a> {
             all,
             forged,
             seen: Vec::new(),
+            planted: Vec::new(),
             held_up: Vec::new(),
             is_restored: [false; 3],
         }
@@ -62,6 +65,7 @@ impl<'a> Cloud<'a> {
                 // Writing over a bundle is its loss, which `carry` sees to.
                 if !(name.contains(".bundle") && folder.join(name).exists()) {
                     fs::write(folder.join(name), bytes).unwrap();
+                    self.planted.push(folder.join(name));
                 }
             }
         }
@@ -77,14 +81,36 @@ impl<'a> Cloud<'a> {
         }
     }
 
+    /// A replayed bundle that builds on nothing waits for ever, and keeps older ones from going.
+    pub fn withdraw_what_was_planted(&mut self) {
+        self.planted
+            .drain(..)
+            .for_each(|file| _ = fs::remove_file(file));
+    }
+
     /// As while a restored computer downloads its own folder again.
     pub fn hold_up_own_files(&mut self, at: usize, dice: &mut Dice) {
         self.release();
         self.is_restored[at] = true;
-        for file in self.all[at].bundles() {
+        // Of a bundle that has left no trace, nor any later one, a computer cannot know.
+        let counter = |file: &Path| {
+            file.file_name()
+                .unwrap()
+                .to_str()
+                .unwrap()
+                .get(..6)
+                .map(String::from)
+        };
+        let (bundles, mut newest) = (self.all[at].bundles(), None);
+        for file in &bundles {
+            let is_own =
+                !self.planted.contains(file) && !file.to_string_lossy().ends_with(".icloud");
+            newest = newest.max(counter(file).filter(|_| is_own));
+        }
+        for file in bundles {
             let whole = fs::read(&file).unwrap();
             let stand_in = match dice.roll(6) {
-                0 => None,
+                0 if counter(&file) < newest => None,
                 1 => Some(placeholder(&file)),
                 2 => Some(file.clone()),
                 _ => continue,

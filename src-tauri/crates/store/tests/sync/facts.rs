@@ -64,6 +64,8 @@ impl Facts {
             let text = format!("It is {fact}.");
             match action {
                 4 | 5 => computer.import(&text),
+                // Under another title, the same text would be another fact.
+                3 => computer.save("Port", &text, None),
                 _ => computer.save(title, &text, (action == 2).then_some("api")),
             };
             self.all.insert(fact);

@@ -54,12 +54,18 @@ fn through_a_bad_cloud_with_forgers_and_restored_computers() {
             }
         }
         // All sync at once, each on what the others had sent before.
-        let is_quiet = |_| {
-            cloud.carry_everything();
-            all.iter().filter(|one| one.sync().sent).count() == 0
+        let settle = |cloud: &mut Cloud| {
+            let is_quiet = |_| {
+                cloud.carry_everything();
+                all.iter().filter(|one| one.sync().sent).count() == 0
+            };
+            assert!((0..8).any(is_quiet), "new files never stop appearing");
         };
-        assert!((0..8).any(is_quiet), "new files never stop appearing");
+        settle(&mut cloud);
         assert!(all.iter().all(|one| !one.objects().contains(FORGED)));
+        facts.assert_kept(all);
+        cloud.withdraw_what_was_planted();
+        settle(&mut cloud);
         for one in all {
             facts.assert_purged_from(&cloud.unpack(one));
         }

@@ -236,10 +236,7 @@ impl<'a> Exchange<'a> {
                 folder.display()
             )
         });
-        let is_stale = |one: &Bundle| {
-            one.computer != self.member.id
-                && (one.header()).is_some_and(|header| self.is_absorbed(header.tip))
-        };
+        let is_stale = |one: &Bundle| one.header().is_some_and(|it| self.is_absorbed(it.tip));
         let stale = computers(&is_stale).into_iter();
         let older = self.bundles.iter();
         Pending {

@@ -39,7 +39,15 @@ impl Exchange<'_> {
             .map(|at| self.bundles[*at].path.clone())
             .collect();
         let id = self.member.id;
-        self.delete_taken(&|one| one.computer == id && !kept.contains(&one.path))?;
+        // After a purge, only our older bundles have the commits that an unread one builds on.
+        let unread = self
+            .bundles
+            .iter()
+            .filter(|one| one.computer == id && one.is_waiting);
+        let unread = unread.map(|one| one.counter).max().unwrap_or(0);
+        self.delete_taken(&|one| {
+            one.computer == id && one.counter >= unread && !kept.contains(&one.path)
+        })?;
         Ok(has_news)
     }
 
