@@ -122,5 +122,6 @@ test("the instructions and the skill name only tools that the server has", () =>
   const tools = JSON.parse(replies.at(-1)).result.tools.map(({ name }) => name);
   const prose = home.read(".claude/CLAUDE.md") + home.read(".claude/skills/memhtml/SKILL.md");
   const named = new Set(prose.match(/(?<=`)(memory|trace)_\w+/g));
-  assert.deepEqual(named, new Set(tools));
+  // Only an installed entry lists memory_more.
+  assert.deepEqual(named, new Set([...tools, "memory_more"]));
 });

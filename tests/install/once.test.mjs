@@ -69,7 +69,7 @@ test("a team's files do not rely on one person's", () => {
 test("a connection that was edited is left alone, and stops nothing", () => {
   const home = new Computer();
   home.install("windsurf");
-  home.replaceIn(".config/devin/AGENTS.md", "Look first", "Look twice");
+  home.replaceIn(".config/devin/AGENTS.md", "before you guess", "after you guess");
   const before = home.tree(".config/devin");
   assert.deepEqual(hostsOf(home.install("claude")), ["claude"]);
   assert.deepEqual(home.tree(".config/devin"), before);

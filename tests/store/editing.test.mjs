@@ -71,6 +71,7 @@ test("recall gives the sentence that matched by meaning, and no credential with 
     "The return flight leaves from the second terminal, which has no lounge at all.",
     "The taxi rank is behind the station, and the drivers there take cards only on weekdays.",
     "The office closes at seven, after which the side door opens with the same badge.",
+    "The canteen on the ground floor serves lunch until two, and is shut on the last Friday.",
   ].join("\n");
   const [home] = homeWith("--claim", note.split("\n")[0]);
   home.ok("edit", "areas/inbox/database.html", "--title", "Trip", "--body", note, "--allow-secret");

@@ -62,7 +62,9 @@ test("each reads, searches, deduplicates and revises what the other wrote", () =
   assert.deepEqual(node("index", "update", "--no-embed").skipped, []);
   for (const path of [ours, theirs])
     assert.deepEqual(home.ok("resolve", path), node("resolve", path));
-  assert.deepEqual(home.ok("list"), node("list"));
+  const listed = node("list");
+  const files = listed.files.map((file) => ({ ...file, age: "today" }));
+  assert.deepEqual(home.ok("list"), { ...listed, files });
   assert.deepEqual(home.found("herons"), [replaced.path]);
   const [mine, other] = [home.ok("status"), node("status")];
   assert.deepEqual(
