@@ -47,7 +47,9 @@ test("another tool is given an entry that works, and is seen once it calls", asy
   assert.doesNotMatch(await app.text(), /Seen working/);
 
   const fact = { title: "Tea", body: "Drinks green tea.", memory_type: "semantic" };
-  assert.match(await callAs(home, "<b>Quill</b>", server, "memory_write", fact), /tea\.html/);
+  const save = (args) => callAs(home, "<b>Quill</b>", server, "memory_write", args);
+  assert.match(await save(fact), /Call again with cwd/);
+  assert.match(await save({ ...fact, cwd: "~" }), /tea\.html/);
   await app.see("<b>Quill</b> Used memory just now Seen working");
   assert.doesNotMatch(await app.text(), /Waiting for its first call/);
 

@@ -1,4 +1,4 @@
-<!-- Says on Home that there are questions. None is urgent, so it is no warning. -->
+<!-- Says on Home that there are questions. It warns only if something is wrong with a memory. -->
 <script lang="ts">
   import { count } from "../../logic/words";
   import Notice from "../../parts/Notice.svelte";
@@ -6,7 +6,10 @@
   import { view } from "../memories/view.svelte";
   import { questions } from "./list.svelte";
 
-  const first = $derived(questions.shown[0]);
+  const FAULTS = ["password", "unreadable", "missing", "disagreement"];
+
+  const fault = $derived(questions.shown.find(({ kind }) => FAULTS.includes(kind)));
+  const first = $derived(fault ?? questions.shown[0]);
 
   function open(): void {
     view.clearFilters();
@@ -18,7 +21,7 @@
 </script>
 
 {#if first}
-  <Notice tone="info" title="{count(questions.total, 'thing')} to check">
+  <Notice tone={fault ? "warn" : "info"} title="{count(questions.total, 'thing')} to check">
     <p>{app.shorten(first.text)}</p>
     {#snippet actions()}<button onclick={open}>Look through</button>{/snippet}
   </Notice>
