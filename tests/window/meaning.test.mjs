@@ -68,9 +68,10 @@ test("cues are edited beside a memory, and Try a prompt goes by the tool and the
   await app.click("Remove the cue choose a restaurant");
   await until(() => !home.read(`memhtml/${path}`).includes("restaurant"), "the cue stayed");
 
-  await tryPrompt(app, "suggest a birthday cake recipe");
+  const cake = "suggest a birthday cake recipe";
+  await tryPrompt(app, cake);
   await app.see("1 memory would be given");
-  await tryPrompt(app, "\uE009a\uE000Darf ich die Erdnüsse essen?");
+  await tryPrompt(app, `\uE010${"\uE003".repeat(cake.length)}Darf ich die Erdnüsse essen?`);
   await app.see(/nothing would be added.*This prompt is not in English/);
   await app.click("Add other languages (223 MB)");
   await until(() => home.ok("model", "status").vectorCoverage === 1, "it was not installed");
