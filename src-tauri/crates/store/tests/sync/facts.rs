@@ -147,7 +147,7 @@ impl Facts {
             .store
             .purge_plan(&PurgeTarget::Paths(vec![path.into()]));
         let wordings = plan.unwrap().found.wordings.into_iter();
-        let shown = BTreeSet::from_iter(wordings.map(|one| self.fact_in(&one.text)));
+        let mut shown = BTreeSet::from_iter(wordings.map(|one| self.fact_in(&one.text)));
         // Another computer may save a common fact again, which no purge prevents.
         if shown.iter().any(|fact| fact.starts_with("common")) {
             return;
@@ -167,6 +167,8 @@ impl Facts {
             active.keys().eq(computer.active().keys()),
             "{chosen} took another"
         );
+        // A merge can leave an earlier wording as an active memory of its own, which stays.
+        shown.retain(|fact| active.values().all(|source| !source.contains(fact)));
         self.purges.push(Purge { shown, known });
     }
 
