@@ -63,7 +63,7 @@ test("what is added for every chat arrives, as one line, until there is no room"
   const given = startChat(home);
   assert.equal(given.match(/Rule \d+ holds/g).length, 12);
   assert.equal(given.match(/British English/g).length, 1);
-  assert.ok(given.includes(`- ${text} [`));
+  assert.ok(given.includes(`- ${text} (today) [`));
   assert.match((await rows(app))[0], /^Always answer [^.]* myself Every chat Preference · You/);
   assert.doesNotMatch(await app.text(), /not fit/);
 

@@ -107,10 +107,11 @@ impl Catalog {
                     || (is_settled
                         && (record.cloned_as.is_some() || own().any(|own| own.cloned_as.is_some())))
             };
+            let is_told_apart = || names_count(workspace) && is_another();
             record.has_any(&origins)
                 && !is_left_behind
                 && !found.contains(&workspace)
-                && !(names_count(workspace) && is_another())
+                && !is_told_apart()
                 && !found.iter().any(|own| self.are_kept_apart(own, workspace))
                 && !self.has_left(workspace, &origins)
         });

@@ -7,6 +7,7 @@ mod follow_up;
 mod query;
 mod reorder;
 mod retrieve;
+#[allow(clippy::approx_constant, reason = "fitted numbers may look like any")]
 mod weights;
 mod words;
 

@@ -103,7 +103,8 @@ pub fn compare(old: &Statement, new: &Statement, is_close: bool) -> Relation {
     let share = 2.0 * shared as f64 / (old.words.len() + new.words.len()) as f64;
     let has_one_subject = !old.subject().is_empty() && gone.in_subject() == 0;
     let is_possible = match is_about_another {
-        true => is_announced && topics > 0,
+        // One subject in other words is near in meaning, and shares few of them.
+        true => is_announced && topics > 0 || is_close && share < 0.4,
         false => is_close || share >= 0.4 || has_one_subject || is_announced && shared > 0,
     };
     match (is_likely, is_possible) {
