@@ -1,4 +1,5 @@
 // A plan as the user has ticked and edited it. Facts are named by their places in the plan.
+import { SvelteMap } from "svelte/reactivity";
 import type { FactEdit, ImportChoice, ImportPlan, NumberedPlan } from "../../bindings";
 
 export class TickList {
@@ -13,7 +14,7 @@ export class TickList {
   constructor({ number, plan }: NumberedPlan) {
     this.number = number;
     this.plan = plan;
-    this.projects = new Map(plan.projects.map(({ workspace, name }) => [workspace, name]));
+    this.projects = new SvelteMap(plan.projects.map(({ workspace, name }) => [workspace, name]));
     this.#ticks = plan.facts.map((fact) => fact.ticked);
   }
 
