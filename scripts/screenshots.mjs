@@ -47,6 +47,8 @@ async function firstWeeks(app, home, shoot) {
   await shoot("settings");
   await app.run(() => globalThis.document.querySelector("main > .scroll").scrollTo(0, 1e5));
   await shoot("settings-end");
+  await app.go("Projects");
+  await shoot("projects");
   await app.click("billing");
   await shoot("project");
   await app.click("Set up tools here…");
