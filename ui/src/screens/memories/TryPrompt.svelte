@@ -47,9 +47,11 @@
   const mode = $derived(tool?.mode ?? "all");
   let trial = $state.raw<ExplainedTrial>();
   let isAsking = $state(false);
+  /** The same prompt can get another answer later, such as once its vectors are made. */
+  let tries = $state(0);
 
   $effect(() => {
-    void [shelf.rows, model.status?.multilingual, model.status?.state];
+    void [tries, shelf.rows, model.status?.multilingual, model.status?.state];
     let isWanted = true;
     isAsking = true;
     const answer = api.explain(asked.sent, asked.folder, tool?.id ?? null).catch(report);
@@ -62,6 +64,7 @@
   function onsubmit(event: SubmitEvent): void {
     event.preventDefault();
     asked.sent = asked.prompt;
+    tries += 1;
   }
 </script>
 
