@@ -1,4 +1,4 @@
-//! Given the files that one change took away and those that it brought, which became which.
+//! Matches the files that a change removed with those that it added, to follow each memory.
 
 use std::collections::HashMap;
 
@@ -7,7 +7,7 @@ use crate::format::{ID, Memory};
 use crate::paths;
 use crate::text::sha256;
 
-/// What one version of a file is known by.
+/// The facts about one version of a file that are compared to recognise it.
 #[derive(Debug, Clone, Default)]
 pub struct Traits {
     pub id: String,
@@ -39,9 +39,9 @@ impl Traits {
         traits.with_id(memory.note(ID))
     }
 
-    /// What a file that is no valid memory still says of itself.
+    /// Reads what it can from a file that does not parse as a memory.
     pub fn of_spoiled(path: &str, bytes: &[u8]) -> Self {
-        // The zeros are those of UTF-16.
+        // A file saved as UTF-16 has a zero byte beside each ASCII letter.
         let text = String::from_utf8_lossy(bytes).replace('\0', "");
         let meta = |name: &str| {
             let (_, rest) = text.split_once(&format!("\"{name}\" content=\""))?;
@@ -57,7 +57,7 @@ impl Traits {
         traits.with_id(meta(ID))
     }
 
-    /// Completes traits whose other fields are set.
+    /// Fills in the ids. The other fields must be set first, since ids are derived from them.
     pub fn with_id(mut self, stated: Option<&str>) -> Self {
         let from_file = || derived(&[&self.home, &self.created, &self.hash]);
         self.id = stated.map_or_else(from_file, String::from);
@@ -78,7 +78,7 @@ impl Traits {
     }
 }
 
-/// A likeness: two files have it when it gives both the same texts, none of them empty.
+/// Picks the fields to compare. Two files match if those are equal and none is empty.
 type Likeness = fn(&Traits) -> [&str; 3];
 const ANY: &str = "*";
 
@@ -93,8 +93,8 @@ enum Between {
     OldIsSpoiled,
 }
 
-/// The surest first. Equal words come before an equal id, since a merge of two edits leaves the id
-/// with only one of them.
+/// The rules are tried in order, the surest first. Equal text counts for more than an equal id,
+/// because when a merge keeps two edits, only one of them keeps the id.
 const SURE: [(Between, Likeness); 9] = [
     (Between::All, |one| [&one.id, &one.hash, &one.path]),
     (Between::All, |one| [&one.id, &one.hash, ANY]),
@@ -108,7 +108,7 @@ const SURE: [(Between, Likeness); 9] = [
     (Between::All, |one| [&one.home, &one.hash, &one.title]),
 ];
 
-/// For history without ids. No edit changes when a memory was created.
+/// Rules for files without ids. Each needs the creation time, which no edit changes.
 const WITHOUT_IDS: [Likeness; 5] = [
     |one| [&one.created, &one.hash, ANY],
     |one| [&one.created, &one.path, ANY],
@@ -117,7 +117,7 @@ const WITHOUT_IDS: [Likeness; 5] = [
     |one| [&one.created, &one.title, ANY],
 ];
 
-/// Pairs of places in `gone` and `come` that are one memory. No file is in two pairs.
+/// Returns pairs of indexes into `gone` and `come` that are one memory. No file is in two pairs.
 pub fn follow(gone: &[&Traits], come: &[&Traits]) -> Vec<(usize, usize)> {
     let guesses = WITHOUT_IDS.into_iter().flat_map(|likeness| {
         [Between::OldHasNoId, Between::NewHasNoId].map(|between| (between, likeness))
@@ -125,7 +125,7 @@ pub fn follow(gone: &[&Traits], come: &[&Traits]) -> Vec<(usize, usize)> {
     let same_path: Likeness = |one| [&one.path, ANY, ANY];
     let overwritten = [Between::NewHasNoId, Between::OldIsSpoiled].map(|one| (one, same_path));
 
-    // By path, so that the answer does not depend on the order in which they were given.
+    // Sorted by path, so that the result does not depend on the caller's order.
     let [mut old, mut new] = [gone, come].map(|all| {
         let mut places = Vec::from_iter(0..all.len());
         places.sort_by_key(|at| &all[*at].path);

@@ -23,7 +23,7 @@ pub fn random() -> Result<String> {
     digest::random_id(DIGITS / 2)
 }
 
-/// The same on every computer.
+/// An id that every computer derives alike from the same parts.
 fn derived(parts: &[&str]) -> String {
     sha256(parts.join("\0"))[..DIGITS].into()
 }
@@ -40,7 +40,7 @@ pub fn fork(head: &mut HeadEdit, path: &str, memory: &Memory) {
     head.set_note(ID, &Traits::of(path, memory).fork_id);
 }
 
-/// Has a memory that moves remember the path `from`, so that no other memory is given it.
+/// Records `from` as a former path of a memory that moves, so that no other memory gets it.
 pub fn leave(head: &mut HeadEdit, memory: &Memory, from: &str, to: Option<&str>) {
     let mut former = Vec::from_iter(former_paths(memory));
     former.retain(|path| *path != from);
@@ -52,7 +52,7 @@ pub fn leave(head: &mut HeadEdit, memory: &Memory, from: &str, to: Option<&str>)
     }
 }
 
-/// Its path outside the archive.
+/// The memory's path, or for an archived memory the path that it had before.
 pub fn home<'a>(path: &'a str, memory: &'a Memory) -> &'a str {
     let Some(before) = paths::before_archiving(path) else {
         return path;

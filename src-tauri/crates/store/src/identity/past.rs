@@ -17,8 +17,8 @@ pub struct Moment {
     blob: Oid,
 }
 
-/// Gives each commit that changed the memory, the newest first, with what that commit made of it.
-/// After its first commit it goes on with the memory that it replaced.
+/// Walks back through the commits that changed a memory, with the file as each left it. After the
+/// memory's first commit, the walk continues with the memory that it replaced.
 pub struct Past<'r> {
     repository: &'r Repository,
     at: Option<(Commit<'r>, Moment)>,
@@ -43,7 +43,7 @@ impl Moment {
 }
 
 impl<'r> Past<'r> {
-    /// Of the file that the work tree has at `path`. It is empty if no commit has had that memory.
+    /// The past of the memory now at `path`. It is empty if that memory was never committed.
     pub fn of(repository: &'r Repository, path: &str, memory: &Memory) -> Result<Self> {
         let head = git::head_commit(repository)?;
         let mut committed = Snapshot::of(repository, head.as_ref())?;
@@ -74,7 +74,7 @@ impl<'r> Past<'r> {
             let found = self.before(&parent, &commit, &moment)?;
             earlier.extend(found.map(|old| (parent, old)));
         }
-        // Of a merge's sides, the one that gave it its words.
+        // At a merge, follow the parent whose text the merge kept.
         let wording = |(_, old): &(_, Moment)| old.traits.hash != moment.traits.hash;
         self.at = earlier.into_iter().min_by_key(wording);
         Ok(Some((commit, moment)))
@@ -93,7 +93,8 @@ impl<'r> Past<'r> {
         Ok(None)
     }
 
-    /// What `parent` has of the memory that `commit` made into `moment`, or of one that it replaced.
+    /// Finds the version in `parent` that `commit` turned into `moment`, by an edit or a
+    /// correction.
     fn before(
         &self,
         parent: &Commit<'r>,
@@ -129,7 +130,8 @@ fn pairs(gone: &[Moment], come: &[&Traits]) -> Vec<(usize, usize)> {
     follow(&Vec::from_iter(gone.iter().map(|one| &one.traits)), come)
 }
 
-/// Most commits add one memory. Their subject tells so, and reading their trees would take minutes.
+/// Tells from the subject alone that a commit only adds another memory. Most commits do, and
+/// reading all their trees would take minutes.
 fn only_writes_another(commit: &Commit, own_title: &str) -> bool {
     let message = String::from_utf8_lossy(commit.message_bytes());
     let subject = message.lines().next().unwrap_or_default();

@@ -18,7 +18,7 @@ pub enum Relation {
     Restated,
 }
 
-/// The places of the words that one statement has and the other lacks.
+/// The positions of the words that one statement has and the other lacks.
 struct Difference<'a> {
     of: &'a Statement,
     places: Vec<usize>,
@@ -52,7 +52,7 @@ impl<'a> Difference<'a> {
         self.words().all(|word| roles.contains(&word.role))
     }
 
-    /// Whether it is one stretch of words, in one part of the sentence.
+    /// Whether the differing words are adjacent, and in one part of the sentence.
     fn is_one_spot(&self) -> bool {
         let is_joined = |two: &[usize]| {
             two[0] + 1 == two[1] && self.of.is_qualifier[two[0]] == self.of.is_qualifier[two[1]]
@@ -103,7 +103,7 @@ pub fn compare(old: &Statement, new: &Statement, is_close: bool) -> Relation {
     let share = 2.0 * shared as f64 / (old.words.len() + new.words.len()) as f64;
     let has_one_subject = !old.subject().is_empty() && gone.in_subject() == 0;
     let is_possible = match is_about_another {
-        // One subject in other words is near in meaning, and shares few of them.
+        // Close in meaning with few shared words suggests one subject under two names.
         true => is_announced && topics > 0 || is_close && share < 0.4,
         false => is_close || share >= 0.4 || has_one_subject || is_announced && shared > 0,
     };
@@ -114,8 +114,8 @@ pub fn compare(old: &Statement, new: &Statement, is_close: bool) -> Relation {
     }
 }
 
-/// For two that are near in meaning: they are so by saying one thing in other words, not by saying
-/// two things in the same ones.
+/// Whether two statements that are close in meaning say one thing in different words. They could
+/// also be close by saying different things in the same words.
 pub fn is_reworded(old: &Statement, new: &Statement) -> bool {
     let both = [Difference::new(old, new), Difference::new(new, old)];
     let differing = both[0].places.len() + both[1].places.len();
@@ -125,7 +125,8 @@ pub fn is_reworded(old: &Statement, new: &Statement) -> bool {
             .any(|one| one.has(Role::Amount) || one.has(Role::Name) || one.in_subject() > 0)
 }
 
-/// "The search service keeps…" and "We moved the orders service" are about two of a kind.
+/// Whether the subjects are different things of one kind, as "the search service" and "the orders
+/// service" are.
 fn is_of_a_sibling(gone: &Difference, come: &Difference) -> bool {
     let (subject, new) = (gone.of.subject(), come.of);
     let is_told_apart_from = |kind: &Word| {
@@ -156,7 +157,7 @@ fn has_other_title(one: &Statement, other: &Statement) -> bool {
     adds(one, other) && adds(other, one)
 }
 
-/// The newer says that something has changed. It remains to tell whether that is the older's subject.
+/// Given that the newer statement announces a change, whether that is about the older's subject.
 fn follows_a_change(gone: &Difference, come: &Difference, topics: usize, is_close: bool) -> bool {
     let (old, new) = (gone.of, come.of);
     // "Postgres backups" is not what "moved the service to Postgres" is about.
@@ -190,7 +191,7 @@ fn follows_a_change(gone: &Difference, come: &Difference, topics: usize, is_clos
     }
 }
 
-/// Both say one thing of one subject, and only the value differs.
+/// Whether both statements say the same of one subject, except for a value.
 fn differs_in_value(gone: &Difference, come: &Difference, shared: usize) -> bool {
     let (old, new, both) = (gone.of, come.of, [gone, come]);
     let is_parallel = shared > 0

@@ -14,12 +14,12 @@ use crate::format::{KEPT_APART, MAY_REPLACE, Memory, SET_APART};
 use crate::index::{Id, Index, IndexedMemory, Label};
 use crate::terms::terms_of;
 
-/// A new text is compared with so many memories, found by so many of its rarest words, of which
-/// so many holders are looked at.
+/// A new text is compared with up to `COMPARED` memories. They are found through its `RAREST`
+/// rarest words, looking at up to `HOLDERS` memories for each word.
 const COMPARED: usize = 40;
 const RAREST: usize = 8;
 const HOLDERS: u32 = 300;
-/// Of the memories that are given together, so many are compared with each other.
+/// How many of the memories in one answer are compared with each other.
 const GIVEN_TOGETHER: usize = 40;
 
 impl IndexedMemory {
@@ -84,8 +84,8 @@ pub fn newer_than(index: &Index, old: &IndexedMemory) -> Result<Vec<IndexedMemor
     Ok(found)
 }
 
-/// Puts each newer rival before the memory that it may outdate, and gives the older ones. A rival
-/// that is not among `entries` is added if `is_welcome`.
+/// Moves each newer rival ahead of the memory that it may outdate, and returns the older ones' ids.
+/// A rival that is missing from `entries` is added if `is_welcome` accepts it.
 pub fn put_newer_first(
     index: &Index,
     entries: &mut Vec<IndexedMemory>,

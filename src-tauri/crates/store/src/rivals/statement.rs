@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::words::{Role, Word, words_of};
 
-/// More is no single statement, and would only slow the comparison.
+/// Longer text is more than one statement, and would only slow the comparison.
 const MAX_BYTES: usize = 400;
 
 #[derive(Debug, Clone)]
@@ -17,12 +17,12 @@ pub struct Statement {
     pub(super) subject: Option<usize>,
     /// The words of the title that the text lacks.
     pub(super) title: Vec<Word>,
-    /// Equal for two whose texts are.
+    /// A checksum of the whole text, to recognise equal texts.
     pub(super) checksum: u32,
     pub(super) is_negated: bool,
     pub(super) tells_change: bool,
     pub(super) says_lately: bool,
-    /// It is one of many that can hold at once.
+    /// Similar statements can hold at once, as with "likes tea" and "likes coffee".
     pub(super) is_open: bool,
 }
 
@@ -79,7 +79,7 @@ impl Statement {
         statement
     }
 
-    /// The stems by which a memory that it may rival is looked for.
+    /// The stems to search for when looking for this statement's rivals.
     pub fn topics(&self) -> impl Iterator<Item = &str> {
         let words = self.words.iter().filter(|word| word.role != Role::Amount);
         words.map(|word| word.stem.as_str())
@@ -91,7 +91,8 @@ impl Statement {
         self.title.iter().map(|word| word.stem.clone()).collect()
     }
 
-    /// Those of the qualifiers, which may stand anywhere in a sentence, or those of the rest.
+    /// The stems inside qualifiers such as "in staging", or else those outside them. They are
+    /// compared apart, since a qualifier may stand anywhere in a sentence.
     pub(super) fn stems(&self, of_qualifiers: bool) -> impl Iterator<Item = &str> {
         let words = self.words.iter().zip(&self.is_qualifier);
         let words = words.filter(move |(_, is_qualifier)| **is_qualifier == of_qualifiers);
