@@ -15,12 +15,12 @@ const END_BYTES: usize = 240;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Closeness {
-    /// What ranks the memory: that of its text, or if it has cues that of them all.
+    /// The cosine that ranks the memory: of its text alone, or of its text and cues together.
     pub cosine: f64,
-    /// That of its closest passage.
+    /// The cosine of its closest passage.
     pub text: f64,
     pub cues: Option<Cues>,
-    /// The memory's closest.
+    /// The index of its closest passage.
     pub passage: usize,
     /// How much the question sounds like small talk or general knowledge.
     pub commonplace: f64,
@@ -31,7 +31,7 @@ pub struct Closeness {
 pub struct Cues {
     /// The cosine of the blend of the memory's opening with its cues.
     pub blend: f64,
-    /// That of its closest passage or cue.
+    /// The cosine of its closest passage or cue.
     pub closest: f64,
 }
 
@@ -63,7 +63,8 @@ pub struct Neighbours {
 }
 
 impl Neighbours {
-    /// The `count` closest that `admits` lets in, and those of `also`. It waits for nothing.
+    /// Finds the `count` closest memories that `admits` accepts, and scores those in `also` too. It
+    /// never waits for missing vectors.
     pub fn find(
         folder: &Folder,
         index: &Index,
@@ -136,7 +137,7 @@ pub fn is_read_whole(text: &str) -> bool {
     text.trim().len() <= WHOLE_BYTES
 }
 
-/// What the model is given. People ask before or after a paste.
+/// The parts of a prompt that the model reads. People ask before or after a paste.
 pub fn questions(folder: &Folder, query: &Query, text: &str) -> Vec<String> {
     let text = text.trim();
     let is_read = || (folder.meaning.as_ref()).is_some_and(|it| it.is_multilingual());
@@ -159,7 +160,8 @@ pub fn questions(folder: &Folder, query: &Query, text: &str) -> Vec<String> {
         .collect()
 }
 
-/// A name that much of the store holds would bring every short mention of it closest. Words still count it.
+/// Hides names that many memories mention, since any short mention would come closest. Matching by
+/// words still counts them.
 fn without_subjects(query: &Query, text: &str) -> String {
     let replace = |spaced: &str| {
         let name = spaced

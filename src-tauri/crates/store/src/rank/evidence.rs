@@ -40,19 +40,19 @@ features! {
     surprise,
     /// A shared word is not an everyday one.
     rare,
-    /// One opens the title or the text.
+    /// A shared word opens the title or the text.
     leads,
-    /// One is in the title, a tag or an entity.
+    /// A shared word is in the title, a tag or an entity.
     heading,
-    /// One is written as a name.
+    /// A shared word is written as a name.
     name,
-    /// One is a name that recurs in the store.
+    /// A shared word is a name that recurs in the store.
     subject,
-    /// Two stand together in both.
+    /// Two shared words stand together in both the prompt and the memory.
     phrase,
     /// The prompt says "my", "our" or "we".
     ours,
-    /// It says one of those, or "I" or "me".
+    /// The prompt says "my", "our", "we", "I" or "me".
     personal,
     /// The log of its number of words, up to eight. A few words come less close to anything.
     length,
@@ -64,7 +64,7 @@ features! {
     commonplace,
     /// The cosine of the prompt and the blend of the memory's opening with its cues.
     blend,
-    /// That of the closest passage or cue.
+    /// The cosine of the prompt and the closest passage or cue.
     closest,
 }
 

@@ -13,7 +13,8 @@ use super::words::Candidate;
 /// Texts with nothing in common reach these cosines, without cues and with, so no weight may lift a
 /// memory that shares no word and is below them.
 const CHANCE_COSINES: [f64; 2] = [0.215, 0.3];
-/// A memory that came near the prompt before needs only this share of them in a follow-up.
+/// In a follow-up, a memory that nearly matched the previous prompt needs only this share of
+/// `CHANCE_COSINES`.
 const FOLLOW_UP_SHARE: f64 = 0.6;
 /// However clear the best match is, a memory that shares a telling word needs no more than this.
 const ENOUGH_WITH_A_WORD: f64 = 0.5;
@@ -76,8 +77,8 @@ impl Case {
     }
 }
 
-/// Those worth giving. Nothing is unless the best clears the floor. Each other must then earn its
-/// own place, and the clearer the best match is, the more the others need.
+/// Returns the memories worth giving, which is none unless the best clears the floor. The clearer
+/// the best match is, the more each of the others needs.
 pub fn admitted(judged: Vec<(Candidate, Standing)>) -> Vec<Candidate> {
     let margins = judged.iter().map(|(_, standing)| standing.margin);
     let best = margins.fold(0.0, f64::max);

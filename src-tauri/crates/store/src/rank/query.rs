@@ -10,7 +10,8 @@ use crate::terms::{Form, filler_in, scan, terms_of};
 
 /// Of a longer prompt, these ends are read as sentences. People ask before or after a paste.
 const END_BYTES: usize = 1500;
-/// From the paste between the ends: so many distinct lines, holding so many distinct terms.
+/// From the paste between the ends, at most this many bytes of distinct lines are read, and at most
+/// `MAX_LOOKUPS` distinct terms are looked up.
 const MAX_PASTED_BYTES: usize = 96 << 10;
 const MAX_LOOKUPS: usize = 4000;
 /// Counted as if the store held this many more memories, so that a small one gives sane weights.
@@ -19,7 +20,7 @@ const UNSEEN_MEMORIES: f64 = 30.0;
 #[derive(Debug)]
 pub struct Term {
     pub text: String,
-    /// What it is in the other languages of the store.
+    /// Its stems in the store's other languages.
     pub stems: Vec<String>,
     /// How many memories hold it.
     pub holders: u32,
@@ -231,7 +232,7 @@ fn asks_when(text: &str) -> bool {
     openings.iter().any(|opening| start.starts_with(opening))
 }
 
-/// Only in a short prompt, since any long one does.
+/// Whether a short prompt has one of `words`. A long prompt does not count, as it always would.
 fn says_any(text: &str, words: &[&str]) -> bool {
     let is_one = |word: &str| words.iter().any(|one| word.eq_ignore_ascii_case(one));
     text.len() <= 200 && text.split(|c: char| !c.is_alphabetic()).any(is_one)

@@ -20,9 +20,9 @@ use crate::usage::Usage;
 
 /// How many memories meaning nominates.
 const NEAREST: usize = 20;
-/// In cosine, the worth of holding all of a question's words.
+/// What a memory gains, on the scale of a cosine, for holding all of a question's words.
 const WORDS: f64 = 0.55;
-/// Of being about whom the question names, or of giving a time when it asks for one.
+/// What it gains for being about the person named, or for giving a time when asked for one.
 const FITTING: f64 = 0.1;
 /// A very short text is close to much and says little, so length counts, up to a point.
 const SUBSTANCE: f64 = 0.08;
@@ -36,7 +36,7 @@ pub enum Purpose<'a> {
     /// Nobody asked, so a match must clear the floor. The chat's own workspaces go first.
     Prompt {
         workspaces: &'a [String],
-        /// Of the prompt that this one follows up, or else empty.
+        /// The topic of the prompt that this one follows up. It is empty if this is no follow-up.
         after: &'a Topic,
     },
 }
@@ -181,7 +181,7 @@ pub fn weigh(index: &Index, folder: &Folder, text: &str, wall: &Wall) -> Result<
     Ok(weighed.collect())
 }
 
-/// Each signal nominates by itself, and what either names is scored on both. The best first.
+/// Words and meaning each nominate memories, and all are then scored on both. The best come first.
 fn candidates(
     index: &Index,
     folder: &Folder,
