@@ -10,11 +10,12 @@ use memhtml_edit::{Document, Syntax};
 use serde_json::Value;
 use url::Url;
 
-use crate::Place;
 use crate::reader::{self, Reader};
+use crate::{Fence, Place};
 
 pub(crate) struct Computer<'a> {
     pub env: &'a Environment,
+    pub fence: &'a Fence,
     /// Each host's folder, once for each of its profiles.
     hosts: Vec<(String, PathBuf)>,
     given_projects: &'a [PathBuf],
@@ -22,10 +23,11 @@ pub(crate) struct Computer<'a> {
 }
 
 impl<'a> Computer<'a> {
-    pub fn survey(env: &'a Environment, given_projects: &'a [PathBuf]) -> Self {
+    pub fn survey(env: &'a Environment, given_projects: &'a [PathBuf], fence: &'a Fence) -> Self {
         let statuses = memhtml_install::statuses(env, None).into_iter();
         Self {
             env,
+            fence,
             hosts: statuses.map(|one| (one.target.host, one.folder)).collect(),
             given_projects,
             projects: OnceCell::new(),
@@ -99,7 +101,9 @@ impl<'a> Computer<'a> {
                 let uris = opened.filter_map(|storage| vs_code_workspace(&storage.path()));
                 all.extend(uris.filter_map(|uri| uri.to_file_path().ok()));
             }
-            all.retain(|folder| self.place(folder) != Place::Everywhere);
+            all.retain(|folder| {
+                !self.fence.bars(folder) && self.place(folder) != Place::Everywhere
+            });
             all
         })
     }

@@ -7,6 +7,7 @@ pub mod chats;
 mod computer;
 mod dates;
 mod fact;
+mod fence;
 mod formats;
 mod markdown;
 mod marks;
@@ -20,6 +21,7 @@ use memhtml_base::Environment;
 
 use crate::computer::Computer;
 pub use crate::fact::{Fact, Kind, Loader, Place};
+pub use crate::fence::Fence;
 use crate::reader::Reader;
 pub use crate::reader::{
     Found, KeepGoing, MAX_FACT_BYTES, MAX_FACTS, MAX_FILE_BYTES, MAX_FILES, Unread,
@@ -32,10 +34,12 @@ pub fn find(
     env: &Environment,
     sources: &[&'static Source],
     projects: &[PathBuf],
+    fence: &Fence,
     keep_going: KeepGoing,
 ) -> Found {
-    let computer = Computer::survey(env, projects);
+    let computer = Computer::survey(env, projects, fence);
     let mut reader = Reader::new(env, keep_going);
+    reader.fence = fence.clone();
     for source in sources {
         if let Some(find) = source.find {
             reader.read_source(source, |reader| find(&computer, reader));

@@ -9,7 +9,7 @@ use memhtml_base::Environment;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::pattern::pattern;
-use crate::{Fact, Loader, Place, Source, dates};
+use crate::{Fact, Fence, Loader, Place, Source, dates};
 
 pub const MAX_FILE_BYTES: usize = 32 << 20;
 pub const MAX_FACT_BYTES: usize = 64 << 10;
@@ -31,6 +31,8 @@ pub struct Found {
     pub unread: Vec<Unread>,
     /// Chosen files that hold a chat app's conversations, which are history and not facts.
     pub chat_exports: Vec<PathBuf>,
+    /// Something lay behind the fence, so a fact that is missing may only be unseen.
+    pub met_fence: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -73,6 +75,7 @@ impl Note {
 
 pub(crate) struct Reader<'a> {
     pub env: &'a Environment,
+    pub fence: Fence,
     keep_going: KeepGoing<'a>,
     source: &'static str,
     found: Found,
@@ -82,13 +85,16 @@ impl<'a> Reader<'a> {
     pub fn new(env: &'a Environment, keep_going: KeepGoing<'a>) -> Self {
         Self {
             env,
+            fence: Fence::default(),
             keep_going,
             source: "",
             found: Found::default(),
         }
     }
 
-    pub fn finish(self) -> Found {
+    pub fn finish(mut self) -> Found {
+        self.found.facts.retain(|fact| !self.fence.bars_fact(fact));
+        self.found.met_fence = self.fence.was_met();
         self.found
     }
 
@@ -160,7 +166,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn bytes(&mut self, path: &Path) -> Option<Vec<u8>> {
-        if self.is_stopped() {
+        if self.is_stopped() || self.fence.bars(path) {
             return None;
         }
         self.unless_failed(path, read_file(path))
@@ -217,6 +223,9 @@ impl<'a> Reader<'a> {
 
     /// The folders directly in `folder`, by name.
     pub fn folders(&mut self, folder: &Path) -> Vec<PathBuf> {
+        if self.fence.bars(folder) {
+            return Vec::new();
+        }
         let listed = self.unless_failed(folder, fs::read_dir(folder));
         let entries = listed.into_iter().flatten().flatten();
         let mut folders: Vec<_> = entries.map(|entry| entry.path()).collect();
@@ -231,6 +240,9 @@ impl<'a> Reader<'a> {
     }
 
     pub fn files(&mut self, folder: &Path, extensions: &[&str], skip: &[&str]) -> Vec<PathBuf> {
+        if self.fence.bars(folder) {
+            return Vec::new();
+        }
         let is_wanted = |entry: &DirEntry| {
             let name = entry.file_name().to_string_lossy();
             entry.depth() == 0 || !(name.starts_with('.') || skip.contains(&&*name))

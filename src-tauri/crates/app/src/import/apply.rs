@@ -113,11 +113,12 @@ impl Plan {
                 .filter(|(own, ..)| *own == source.id)
                 .map(|(_, fact, path)| (fact, path))
                 .collect(),
-            is_partial: self
-                .shown
-                .unread
-                .iter()
-                .any(|unread| unread.source == source.id),
+            is_partial: self.met_fence
+                || self
+                    .shown
+                    .unread
+                    .iter()
+                    .any(|unread| unread.source == source.id),
         };
         let readings: Vec<_> = self.sources.iter().map(reading).collect();
         let gave = readings

@@ -3,10 +3,12 @@
 use std::path::Path;
 
 use memhtml_base::{Environment, Result};
+use memhtml_import::Fence;
 use memhtml_install::Settings;
 use memhtml_store::{Destination, Store};
 
 use super::{Plan, Source, Wanted};
+use crate::jobs::STARTED_IN;
 
 pub(crate) fn is_due(env: &Environment, root: &Path) -> bool {
     Store::follows_any(root)
@@ -28,7 +30,13 @@ pub(crate) fn run(env: &Environment, store: &Store) -> Result<()> {
     if sources.is_empty() || !is_due(env, store.root()) {
         return Ok(());
     }
-    let mut plan = Plan::new(env, store.root(), &Wanted::Sources(sources), &|_| true)?;
+    let fence = Fence::unasked(env, env.var(STARTED_IN).map(Path::new));
+    let mut plan = Plan::new(
+        env,
+        store.root(),
+        &Wanted::Followed(sources, fence),
+        &|_| true,
+    )?;
     for (shown, fact) in plan.shown.facts.iter_mut().zip(&mut plan.incoming) {
         // Of a source that is offered unticked, only the files that the user chose are followed.
         let is_chosen = followed
@@ -40,4 +48,86 @@ pub(crate) fn run(env: &Environment, store: &Store) -> Result<()> {
         fact.draft.everywhere |= fact.destination == Destination::Everywhere;
     }
     plan.apply(env, &plan.usual_choice(), &|_| true).map(drop)
+}
+
+#[cfg(test)]
+#[cfg(unix)]
+mod tests {
+    use memhtml_base::Os;
+
+    use super::*;
+    use crate::testing::Home;
+
+    const PROJECTS: [&str; 3] = ["src/shop", "Documents/blog", "Desktop/game"];
+
+    /// A note in the project itself, and one in Claude Code's own folder.
+    fn note(home: &Home, project: &str, name: &str, text: &str) {
+        let folder = home.at(project).display().to_string();
+        let key = folder.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-");
+        let own = format!(".claude/projects/{key}/memory/{name}.md");
+        home.write(own, &format!("- Claude learned that {project} {text}.\n"));
+        let inside = format!("{project}/.serena/memories/{name}.md");
+        home.write(
+            inside,
+            &format!("- Serena learned that {project} {text}.\n"),
+        );
+    }
+
+    /// The projects of which a note is not yet a memory.
+    fn unimported(home: &Home, store: &Store) -> Vec<&'static str> {
+        let plan = Plan::new(&home.env, store.root(), &Wanted::Found, &|_| true).unwrap();
+        let count = |project| {
+            plan.shown
+                .facts
+                .iter()
+                .filter(|fact| fact.text.contains(project))
+                .count()
+        };
+        assert!(
+            PROJECTS
+                .iter()
+                .all(|project| [0, 2].contains(&count(*project)))
+        );
+        PROJECTS
+            .into_iter()
+            .filter(|project| count(*project) > 0)
+            .collect()
+    }
+
+    #[test]
+    fn on_macos_it_enters_a_guarded_folder_only_for_a_tool_that_works_there() {
+        let mut home = Home::new();
+        home.env.os = Os::MacOs;
+        let store = home.remember();
+        for project in PROJECTS {
+            let folder = home.project(project);
+            home.set(|settings| _ = settings.remember_project(&folder));
+            note(&home, project, "first", "is built with make");
+        }
+        let sources = ["claude", "serena"].map(|id| Source::named(id).unwrap());
+        let asked = Wanted::Sources(sources.into());
+        let plan = Plan::new(&home.env, store.root(), &asked, &|_| true).unwrap();
+        let applied = plan.apply(&home.env, &plan.usual_choice(), &|_| true);
+        assert_eq!(applied.unwrap().added(), 6);
+
+        for project in PROJECTS {
+            note(&home, project, "second", "ships on Tuesdays");
+        }
+        run(&home.env, &store).unwrap();
+        assert_eq!(
+            unimported(&home, &store),
+            ["Documents/blog", "Desktop/game"]
+        );
+        let tool_is_in = home.at("Documents/blog/docs").display().to_string();
+        home.env.vars.insert(STARTED_IN.into(), tool_is_in);
+        run(&home.env, &store).unwrap();
+        assert_eq!(unimported(&home, &store), ["Desktop/game"]);
+
+        let record = store.root().join(".memhtml/native/followed.json");
+        assert!(
+            !std::fs::read_to_string(record)
+                .unwrap()
+                .contains("withdrawn")
+        );
+    }
 }

@@ -15,12 +15,15 @@ pub use plan::Plan;
 pub use shown::{FactKind, ImportPlan, PlannedFact};
 
 use memhtml_base::{Error, ErrorKind};
+use memhtml_import::Fence;
 
 pub enum Wanted {
     /// Every source that has a usual place.
     Found,
     /// These, even one that is otherwise offered unticked.
     Sources(Vec<&'static Source>),
+    /// These, read with nobody watching.
+    Followed(Vec<&'static Source>, Fence),
     /// Files and folders, and whose they are if the user has said so.
     Files(Vec<PathBuf>, Option<&'static Source>),
     Pasted(Vec<u8>),

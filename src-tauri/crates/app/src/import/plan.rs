@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use memhtml_base::{Environment, Progress, Result, Stage, Watch, paths};
-use memhtml_import::{Fact, Found, Loader, Place, SOURCES, Source};
+use memhtml_import::{Fact, Fence, Found, Loader, Place, SOURCES, Source};
 use memhtml_install::Settings;
 use memhtml_secrets::REDACTED;
 use memhtml_store::{
@@ -28,11 +28,16 @@ pub struct Plan {
     pub(super) known: Vec<(&'static str, Incoming)>,
     /// Those that were read from their usual places.
     pub(super) sources: Vec<&'static Source>,
+    pub(super) met_fence: bool,
 }
 
 impl Plan {
     pub fn new(env: &Environment, store: &Path, wanted: &Wanted, watch: Watch) -> Result<Self> {
         let settings = Settings::load(env)?;
+        let fence = match wanted {
+            Wanted::Followed(_, fence) => fence.clone(),
+            _ => Fence::default(),
+        };
         let stored = match Store::exists(store) {
             true => memories::open(env, store)?.projects()?,
             false => Vec::new(),
@@ -41,13 +46,14 @@ impl Plan {
         let of_store = stored.iter().flat_map(|project| project.folders.clone());
         let folders: Vec<_> = connected
             .chain(of_store)
-            .filter(|folder| folder.is_dir())
+            .filter(|folder| !fence.bars(folder) && folder.is_dir())
             .collect();
         let Found {
             mut facts,
             unread,
             chat_exports,
-        } = read(env, wanted, &folders, watch);
+            met_fence,
+        } = read(env, wanted, &folders, &fence, watch);
 
         let preview = ImportPreview::new(store, projects::caller(env, &settings, None, None));
         let offered = stored
@@ -85,13 +91,14 @@ impl Plan {
                 ..ImportPlan::default()
             },
             chat_exports,
+            met_fence,
             store: store.into(),
             incoming: Vec::new(),
             destinations: HashMap::new(),
             known: Vec::new(),
             sources: match wanted {
                 Wanted::Found => SOURCES.iter().filter(|source| source.is_found()).collect(),
-                Wanted::Sources(sources) => sources.clone(),
+                Wanted::Sources(sources) | Wanted::Followed(sources, _) => sources.clone(),
                 Wanted::Files(..) | Wanted::Pasted(_) => Vec::new(),
             },
         };
@@ -192,7 +199,13 @@ impl Plan {
     }
 }
 
-fn read(env: &Environment, wanted: &Wanted, projects: &[PathBuf], watch: Watch) -> Found {
+fn read(
+    env: &Environment,
+    wanted: &Wanted,
+    projects: &[PathBuf],
+    fence: &Fence,
+    watch: Watch,
+) -> Found {
     let stage = Stage::Reading;
     let keep_going = |done| {
         watch(Progress {
@@ -203,8 +216,9 @@ fn read(env: &Environment, wanted: &Wanted, projects: &[PathBuf], watch: Watch) 
     };
     let here = memhtml_install::project_root(env, &env.cwd).ok();
     let projects: Vec<_> = projects.iter().cloned().chain(here).collect();
-    let find =
-        |sources: &[&'static Source]| memhtml_import::find(env, sources, &projects, &keep_going);
+    let find = |sources: &[&'static Source]| {
+        memhtml_import::find(env, sources, &projects, fence, &keep_going)
+    };
     match wanted {
         Wanted::Found => {
             let mut found = find(&Vec::from_iter(SOURCES));
@@ -215,7 +229,7 @@ fn read(env: &Environment, wanted: &Wanted, projects: &[PathBuf], watch: Watch) 
             }
             found
         }
-        Wanted::Sources(sources) => find(sources),
+        Wanted::Sources(sources) | Wanted::Followed(sources, _) => find(sources),
         Wanted::Files(files, whose) => {
             let mut found = memhtml_import::read_files(env, files, &keep_going);
             for fact in &mut found.facts {

@@ -20,6 +20,9 @@ use serde::{Deserialize, Serialize};
 use crate::import::following;
 use crate::{history, memories, moving, sync};
 
+/// The variable that tells a job the working folder of whoever started it.
+pub(crate) const STARTED_IN: &str = "MEMHTML_STARTED_IN";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Job {
@@ -173,6 +176,7 @@ impl Job {
             .args(["background", self.name(), "--repo"])
             .arg(root)
             .current_dir(&env.home)
+            .env(STARTED_IN, &env.cwd)
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(Stdio::null());

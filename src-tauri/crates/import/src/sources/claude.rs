@@ -15,6 +15,7 @@ pub(super) fn find(computer: &Computer, reader: &mut Reader) {
     let mut folders: Vec<(PathBuf, Option<Place>)> = Vec::new();
     for home in computer.folders_of("claude") {
         let projects = reader.folders(&home.join("projects")).into_iter();
+        let projects = projects.filter(|project| !claude_key::is_barred(computer, project));
         folders.extend(projects.map(|project| (project.join("memory"), None)));
         let moved = moved_to(computer, &home.join("settings.json"));
         folders.extend(moved.map(|folder| (folder, Some(Place::Everywhere))));

@@ -45,6 +45,12 @@ pub fn folder(computer: &Computer, project: &Path) -> Option<PathBuf> {
     })
 }
 
+/// Whether the key may stand for a folder behind the fence, which even searching for would enter.
+pub fn is_barred(computer: &Computer, project: &Path) -> bool {
+    let key = format!("{}-", project.file_name().unwrap_or_default().display());
+    (computer.fence).bars_any(|closed| key.starts_with(&(flatten(closed) + "-")))
+}
+
 fn working_folder(transcript: &Path) -> Option<PathBuf> {
     let start = BufReader::new(File::open(transcript).ok()?.take(TRANSCRIPT_START));
     start.lines().map_while(Result::ok).find_map(|line| {

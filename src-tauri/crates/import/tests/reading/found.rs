@@ -384,7 +384,7 @@ fn an_unreadable_source_is_named_and_the_rest_are_read() {
     home.write(".codex/memories/MEMORY.md", b"caf\xe9");
     home.write(".gemini/GEMINI.md", "Uses pnpm.");
     let all: Vec<_> = memhtml_import::SOURCES.iter().collect();
-    let found = memhtml_import::find(&home.env, &all, &[], &|_| true);
+    let found = memhtml_import::find(&home.env, &all, &[], &Default::default(), &|_| true);
     assert_eq!(found.facts.len(), 1);
     let [codex, engram] = &found.unread[..] else {
         panic!("{:?}", found.unread)

@@ -44,9 +44,13 @@ impl Home {
 
     fn find(&self, id: &str) -> Found {
         let projects = [self.at("shop")];
-        memhtml_import::find(&self.env, &[Source::named(id).unwrap()], &projects, &|_| {
-            true
-        })
+        memhtml_import::find(
+            &self.env,
+            &[Source::named(id).unwrap()],
+            &projects,
+            &Default::default(),
+            &|_| true,
+        )
     }
 
     fn choose(&self, path: &Path) -> Found {
