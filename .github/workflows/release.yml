@@ -14,6 +14,9 @@ defaults:
 
 env:
   RUSTUP_TOOLCHAIN: 1.95.0
+  # With the secret UPDATE_PRIVATE_KEY, this lets the app update itself. A lost key ends all updates.
+  MEMHTML_UPDATE_PUBLIC_KEY: ${{ vars.UPDATE_PUBLIC_KEY }}
+  MEMHTML_UPDATE_ADDRESS: ${{ github.server_url }}/${{ github.repository }}/releases/latest/download/latest.json
 
 jobs:
   package:
@@ -25,12 +28,14 @@ jobs:
           - os: ubuntu-latest
             container: ubuntu:22.04
             files: |
-              target/release/bundle/deb/*.deb
-              target/release/bundle/rpm/*.rpm
+              target/release/bundle/deb/*.deb*
+              target/release/bundle/rpm/*.rpm*
           - os: macos-latest
-            files: target/universal-apple-darwin/release/bundle/dmg/*.dmg
+            files: |
+              target/universal-apple-darwin/release/bundle/dmg/*.dmg
+              target/universal-apple-darwin/release/bundle/macos/*.app.tar.gz*
           - os: windows-latest
-            files: target/release/bundle/nsis/*.exe
+            files: target/release/bundle/nsis/*.exe*
     runs-on: ${{ matrix.os }}
     container: ${{ matrix.container }}
     timeout-minutes: 90
@@ -82,6 +87,8 @@ jobs:
           APPLE_ID: ${{ runner.os == 'macOS' && secrets.APPLE_ID || '' }}
           APPLE_PASSWORD: ${{ runner.os == 'macOS' && secrets.APPLE_PASSWORD || '' }}
           APPLE_TEAM_ID: ${{ runner.os == 'macOS' && secrets.APPLE_TEAM_ID || '' }}
+          TAURI_SIGNING_PRIVATE_KEY: ${{ secrets.UPDATE_PRIVATE_KEY }}
+          TAURI_SIGNING_PRIVATE_KEY_PASSWORD: ${{ secrets.UPDATE_PRIVATE_KEY_PASSWORD }}
           TAURI_SIGNING_RPM_KEY: ${{ runner.os == 'Linux' && secrets.RPM_SIGNING_KEY || '' }}
           TAURI_SIGNING_RPM_KEY_PASSPHRASE: ${{ runner.os == 'Linux' && secrets.RPM_SIGNING_KEY_PASSPHRASE || '' }}
         run: |
@@ -89,6 +96,9 @@ jobs:
           for name in "${!APPLE_@}" "${!TAURI_SIGNING_@}"; do
             [ -n "${!name}" ] || unset "$name"
           done
+          # macOS remembers which folders the user allowed only while the identity stays the same.
+          [[ $RUNNER_OS != macOS || -n ${APPLE_SIGNING_IDENTITY:-} ]] ||
+            echo "::warning::The app is signed ad hoc, so macOS will ask about folders again after each update."
           scripts/package
 
       - uses: actions/upload-artifact@v7
@@ -104,16 +114,22 @@ jobs:
     permissions:
       contents: write
     steps:
+      - uses: actions/checkout@v5
       - uses: actions/download-artifact@v8
         with:
           path: artifacts
-      - name: Draft the release, with checksums
+      # Nobody is offered the update until the draft is published.
+      - name: Draft the release, with checksums and the updater's list
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
           mkdir release
           find artifacts -type f -exec mv {} release \;
+          if [ -n "$MEMHTML_UPDATE_PUBLIC_KEY" ]; then
+            served="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME"
+            node scripts/lib/release.mjs latest release "$served" >release/latest.json
+          fi
           cd release
           sha256sum -- * >../SHA256SUMS
           gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes -- * ../SHA256SUMS

@@ -5,7 +5,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { before, test } from "node:test";
 
+import { latest } from "../../scripts/lib/release.mjs";
 import { CANARY, Home, REPOSITORY } from "../support/home.mjs";
+import { makeKey } from "../support/signing.mjs";
 import { skipUnlessSlow as skip } from "../support/tools.mjs";
 
 const target = process.env.CARGO_TARGET_DIR ?? path.join(REPOSITORY, "target");
@@ -30,10 +32,19 @@ function built(format) {
 }
 
 const unpacked = new Home();
+const ADDRESS = "https://127.0.0.1:1/latest.json";
+let key;
 
 before(() => {
   if (skip) return;
-  run(path.join(REPOSITORY, "scripts/package"));
+  key = makeKey();
+  const env = {
+    ...process.env,
+    MEMHTML_UPDATE_ADDRESS: ADDRESS,
+    MEMHTML_UPDATE_PUBLIC_KEY: key.publicKey,
+    TAURI_SIGNING_PRIVATE_KEY: key.privateKey,
+  };
+  execFileSync(path.join(REPOSITORY, "scripts/package"), { env, stdio: "pipe" });
   run("dpkg-deb", "--extract", built("deb"), unpacked.path);
 });
 
@@ -64,6 +75,22 @@ test("so does the .rpm", { skip }, () => {
   const requires = query("--requires");
   for (const library of ["libwebkit2gtk-4.1.so.0()(64bit)", "libdbus-1.so.3()(64bit)"]) {
     assert.ok(requires.includes(library), library);
+  }
+});
+
+test("the packages are signed for the updater, and their program trusts that key", { skip }, () => {
+  const program = fs.readFileSync(unpacked.at("usr/bin/memhtml"));
+  assert.ok(program.includes(`\n${ADDRESS}\n${key.publicKey}\n`));
+  assert.ok(!program.includes("__TAURI_BUNDLE_TYPE_VAR_UNK"), "it knows that it came in a .deb");
+  assert.ok(!fs.readFileSync(path.join(target, "release/memhtml")).includes(ADDRESS));
+
+  const { version } = unpacked.spawn(unpacked.at("usr/bin/memhtml"), ["--version"]).json.data;
+  const release = { version, notes: "", address: "https://127.0.0.1:1", publicKey: key.publicKey };
+  for (const format of ["deb", "rpm"]) {
+    const folder = path.join(bundles, format);
+    const { url, signature } = latest(folder, release).platforms[`linux-x86_64-${format}`];
+    assert.equal(path.basename(url), path.basename(built(format)));
+    assert.ok(atob(signature).includes(`version:${version}`), atob(signature));
   }
 });
 

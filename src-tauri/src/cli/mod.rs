@@ -36,7 +36,7 @@ pub use reply::{Failure, Reply};
 #[command(
     name = "memhtml",
     bin_name = "memhtml",
-    version,
+    version = memhtml_base::release::version(),
     args_override_self = true
 )]
 struct Cli {

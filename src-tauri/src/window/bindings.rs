@@ -52,6 +52,7 @@ fn generate(folder: &Path) {
         memhtml_app::sync::SyncDone::export_all,
         super::backup::MovePlan::export_all,
         connections::leaving::Kept::export_all,
+        super::updates::UpdateStatus::export_all,
         Check::export_all,
         Outcome::export_all,
         Request::export_all,

@@ -26,11 +26,12 @@ pub fn run(env: Environment, instance: Instance) -> Result<(), String> {
         launch.look_ahead(Arc::clone(&state));
         "index.html"
     };
-    let context = tauri::generate_context!();
+    let mut context = tauri::generate_context!();
+    let builder = super::updates::add_to(tauri::Builder::default(), &mut context);
     #[cfg(debug_assertions)]
     let context = from_disk::serve(context, &state.env);
 
-    let builder = tauri::Builder::default()
+    let builder = builder
         .plugin(tauri_plugin_shell::init())
         .manage(Arc::clone(&state))
         .manage(Arc::clone(&launch))

@@ -2,7 +2,7 @@
 
 use memhtml_app::connections::without_secrets;
 use memhtml_base::log;
-use memhtml_install::{Check, CheckStatus, Fix, Status, Target, VERSION};
+use memhtml_install::{Check, CheckStatus, Fix, Status, Target};
 
 use super::state::WindowState;
 
@@ -26,7 +26,8 @@ pub fn report(state: &WindowState) -> String {
     let env = &state.env;
     let connections = memhtml_install::connections(env);
     let mut lines = vec![format!(
-        "memhtml {VERSION} on {} {}",
+        "memhtml {} on {} {}",
+        memhtml_base::release::version(),
         std::env::consts::OS,
         std::env::consts::ARCH
     )];

@@ -3,6 +3,7 @@
 
 use std::fs::{self, File, TryLockError};
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -10,6 +11,13 @@ use memhtml_base::{Environment, OwnFile, durable};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(250);
 const ANSWER_WAIT: Duration = Duration::from_secs(10);
+
+static IS_LEAVING: AtomicBool = AtomicBool::new(false);
+
+/// Before a restart: the next launch must wait for this window to go, and not be sent away by it.
+pub fn stop_answering() {
+    IS_LEAVING.store(true, Ordering::SeqCst);
+}
 
 pub struct Instance {
     lock: Option<File>,
@@ -46,7 +54,7 @@ impl Instance {
             let _held = self.lock;
             loop {
                 thread::sleep(WATCH_INTERVAL);
-                if fs::remove_file(&self.knock).is_ok() {
+                if !IS_LEAVING.load(Ordering::SeqCst) && fs::remove_file(&self.knock).is_ok() {
                     answer();
                 }
             }

@@ -5,6 +5,9 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
+use memhtml_app::updates;
+use memhtml_base::log;
+
 use super::lock::lock;
 use super::overview::{self, Overview};
 use super::state::WindowState;
@@ -20,6 +23,11 @@ impl Launch {
         let (sender, receiver) = mpsc::channel();
         *lock(&self.0) = Some(receiver);
         thread::spawn(move || {
+            // An interrupted run is undone first, so that the overview can tell of it.
+            _ = state.recovery();
+            if let Err(error) = updates::finish(&state.env, &mut state.reviews()) {
+                log::failed(&state.env, "update", &error);
+            }
             _ = sender.send(overview::read(&state));
             thread::sleep(LAUNCH_TIME);
             // An old copy still answers, and the next plan reports why it cannot be replaced.

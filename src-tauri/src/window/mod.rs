@@ -28,6 +28,7 @@ mod shown_files;
 mod state;
 mod sync;
 mod to_check;
+mod updates;
 mod work;
 
 use std::process::ExitCode;

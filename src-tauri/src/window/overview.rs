@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use memhtml_app::calls::{self, Calls};
 use memhtml_app::history;
 use memhtml_app::projects::Here;
-use memhtml_base::Environment;
+use memhtml_base::{Environment, release};
 use memhtml_install::hosts::{HOSTS, Host};
-use memhtml_install::{Choices, Mode, Problem, Recovery, Settings, Status, VERSION};
+use memhtml_install::{Choices, Mode, Problem, Recovery, Settings, Status};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -94,7 +94,7 @@ pub fn read(state: &WindowState) -> Overview {
     state.files.allow([&store]);
 
     Overview {
-        version: VERSION,
+        version: release::version(),
         home: env.home.clone(),
         shares_history: history::is_shared(&settings),
         store_exists: memhtml_base::paths::is_store(&store),

@@ -24,3 +24,4 @@ pub mod sync;
 #[cfg(test)]
 mod testing;
 pub mod to_check;
+pub mod updates;

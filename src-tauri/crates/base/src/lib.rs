@@ -1,5 +1,5 @@
 //! What every part of memhtml stands on: the environment, the one error, safe reads and writes,
-//! locks, the list of our own files, the diagnostic log, and progress.
+//! locks, the list of our own files, the diagnostic log, progress, and which release this is.
 
 pub mod busy;
 pub mod digest;
@@ -12,6 +12,7 @@ pub mod log;
 mod own_files;
 pub mod paths;
 mod progress;
+pub mod release;
 pub mod text;
 pub mod versioned;
 

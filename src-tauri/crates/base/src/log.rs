@@ -41,7 +41,7 @@ pub fn latest(env: &Environment, count: usize) -> Vec<String> {
 fn write(env: &Environment, event: &str) {
     // Someone who has connected nothing gets no folder just for a log.
     if env.state_folder().is_dir() {
-        let line = format!("{:.0} {} {event}", env.now(), env!("CARGO_PKG_VERSION"));
+        let line = format!("{:.0} {} {event}", env.now(), crate::release::version());
         append(FILES.map(|file| file.path(env)), &line);
     }
 }

@@ -61,6 +61,7 @@ own_files! {
     Moves = "moves.json", None, false;
     Sync = "sync.json", None, false;
     SyncKeys = "sync-keys.json", None, false;
+    Updates = "updates.json", None, false;
     PathAddition = "path.json", None, false;
     PathApplied = "path-applied.json", None, false;
     ProgramLent = "program-lent", None, false;

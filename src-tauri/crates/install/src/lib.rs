@@ -42,5 +42,3 @@ pub use transaction::{
     CreateStore, Recovery, apply, is_program_lent, lend_program, recover, refresh_program_copy,
     remove_program_copy, run,
 };
-
-pub const VERSION: &str = env!("CARGO_PKG_VERSION");

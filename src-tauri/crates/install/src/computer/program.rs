@@ -7,10 +7,9 @@ use std::process::Command;
 use std::time::Duration;
 
 use memhtml_base::durable::{self, Access, Staged};
-use memhtml_base::{Environment, Os, paths, program_file};
+use memhtml_base::{Environment, Os, paths, program_file, release};
 use semver::Version;
 
-use crate::VERSION;
 use crate::computer::child::Running;
 use crate::computer::problem::{Problem, ProblemKind};
 
@@ -181,7 +180,7 @@ fn is_newer(env: &Environment, copy: &Path) -> bool {
         let envelope: serde_json::Value = serde_json::from_str(&answer.stdout).ok()?;
         Version::parse(envelope["data"]["version"].as_str()?).ok()
     };
-    matches!((version(), Version::parse(VERSION)), (Some(theirs), Ok(ours)) if theirs > ours)
+    matches!((version(), Version::parse(release::version())), (Some(theirs), Ok(ours)) if theirs > ours)
 }
 
 /// The caller holds the transaction's lock.

@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use memhtml_base::Environment;
 use memhtml_base::paths::{self, is_store};
+use memhtml_base::{Environment, release};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::VERSION;
 use crate::computer::disk::Disk;
 use crate::computer::lists::extend_unique;
 use crate::computer::problem::Problem;
@@ -255,7 +254,7 @@ impl Inspection {
                 "It was connected by the npm version of memhtml.",
             ),
             (
-                receipt.version != VERSION,
+                receipt.version != release::version(),
                 "It was connected by another version of memhtml.",
             ),
             (

@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use memhtml_base::Os;
+use memhtml_base::{Os, release};
 use serde_json::{Value, json};
 
-use crate::VERSION;
 use crate::computer::child::{Finished, Running};
 use crate::computer::{program, user_path};
 use crate::connection::inspection::{Condition, Inspection};
@@ -78,7 +77,7 @@ impl Prober<'_> {
         } else {
             &[("MEMHTML_ROOT", store.as_str())]
         };
-        let client = json!({ "name": DOCTOR_CLIENT, "version": VERSION });
+        let client = json!({ "name": DOCTOR_CLIENT, "version": release::version() });
         let params =
             json!({ "protocolVersion": PROTOCOL, "capabilities": {}, "clientInfo": client });
         let request =

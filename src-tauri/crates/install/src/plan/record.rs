@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use memhtml_base::durable::{self, Access};
-use memhtml_base::{Environment, paths};
+use memhtml_base::{Environment, paths, release};
 
 use super::file::FilePlan;
 use super::wanted::Wanted;
 use super::{Change, FileKind, TargetPlan, content};
-use crate::VERSION;
 use crate::computer::lists::extend_unique;
 use crate::computer::problem::Problem;
 use crate::connection::receipt::{Binary, Native, PACKAGE, Receipt};
@@ -32,7 +31,7 @@ pub(super) fn blank_receipt(
     } = wanted;
     Receipt {
         package: PACKAGE.into(),
-        version: VERSION.into(),
+        version: release::version().into(),
         host: connection.host.id.into(),
         scope: connection.target.scope(),
         root: connection.root.clone(),
@@ -44,7 +43,7 @@ pub(super) fn blank_receipt(
                 .mcp_program
                 .clone()
                 .unwrap_or_else(|| program.clone()),
-            version: VERSION.into(),
+            version: release::version().into(),
         },
         bare_command: choices.bare,
         hooks: choices.mode,
