@@ -171,7 +171,32 @@ test("resources give a memory as it is and as it was", async (t) => {
   }
 });
 
-test("the server outlives a probe, bad lines and a missing store", () => {
+test("a program may skip the handshake, as the revision of 2026-07-28 does", () => {
+  const home = new StoreHome();
+  const _meta = {
+    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+    "io.modelcontextprotocol/clientCapabilities": {},
+    "io.modelcontextprotocol/clientInfo": { name: "heron-counter", version: "1" },
+  };
+  const input = [
+    ["server/discover"],
+    ["tools/list"],
+    ["tools/call", { name: "memory_write", arguments: fact("Herons", "Herons nest early.") }],
+  ].map(
+    ([method, params], id) =>
+      `${JSON.stringify({ jsonrpc: "2.0", id, method, params: { ...params, _meta } })}\n`,
+  );
+  const { stdout } = home.run(["serve", "mcp"], { input: input.join("") });
+  const replies = stdout.trim().split("\n").map(JSON.parse);
+  const [found, listed, written] = replies.sort((a, b) => a.id - b.id).map(({ result }) => result);
+  assert.ok(found.supportedVersions.includes("2026-07-28"), stdout);
+  assert.ok(listed.tools.some(({ name }) => name === "memory_write"));
+  assert.equal(written.resultType, "complete");
+  const { versions } = home.ok("versions", written.structuredContent.path);
+  assert.equal(versions[0].author, "heron-counter");
+});
+
+test("a connected tool's server outlives a probe, bad lines and a missing store", () => {
   const home = new Home();
   const request = (id, method, params) => JSON.stringify({ jsonrpc: "2.0", id, method, params });
   const _meta = {
@@ -195,6 +220,7 @@ test("the server outlives a probe, bad lines and a missing store", () => {
   ];
   const { code, stdout } = home.run(["serve", "mcp"], {
     input: Buffer.from(`${lines.join("\n")}\n`, "latin1"),
+    env: { MEMHTML_HOST: "claude" },
   });
   const replies = Object.fromEntries(
     stdout

@@ -21,7 +21,7 @@ use rmcp::model::{
     ResourceContents, ResourceTemplate, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
 };
 use rmcp::service::{NotificationContext, RequestContext};
-use rmcp::{ErrorData, Peer, RoleServer, ServerHandler};
+use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 use super::roots::Roots;
 use super::short_list::{self, IN_VIEW, MORE, More};
@@ -62,11 +62,17 @@ impl Server {
         }
     }
 
-    fn agent(&self, peer: &Peer<RoleServer>) -> Agent {
+    /// A connected tool says which project it is in by its roots, and only the revisions with a
+    /// handshake let a server ask for those.
+    pub(super) fn needs_handshake(&self) -> bool {
+        self.agent(None).host_id(&self.env).is_some()
+    }
+
+    fn agent(&self, client: Option<Implementation>) -> Agent {
         let is_parent = self.roots.is_some();
-        let info = peer.peer_info().filter(|_| is_parent);
+        let client = client.filter(|_| is_parent);
         Agent {
-            client: info.map(|info| bounds::brief(&info.client_info.name)),
+            client: client.map(|client| bounds::brief(&client.name)),
             roots: Vec::new(),
             stated_folder: None,
             is_parent,
@@ -74,16 +80,20 @@ impl Server {
     }
 
     /// What a chat's start would be given, for a host that has no hook to give it.
-    async fn profile(&self, peer: &Peer<RoleServer>, stated_folder: Option<String>) -> String {
+    async fn profile(
+        &self,
+        context: &RequestContext<RoleServer>,
+        stated_folder: Option<String>,
+    ) -> String {
         let mut agent = Agent {
             stated_folder,
-            ..self.agent(peer)
+            ..self.agent(context.client_info())
         };
         if !chat::lacks_hooks(&self.env, &agent) {
             return String::new();
         }
         if let Some(roots) = &self.roots {
-            agent.roots = roots.of(peer).await;
+            agent.roots = roots.of(&context.peer).await;
         }
         let (env, root) = (self.env.clone(), self.root.clone());
         // The tools work without it, and each says for itself what is wrong with the store.
@@ -98,18 +108,18 @@ impl Server {
     /// The store blocks, so its work runs off the thread that reads requests.
     async fn with_view<T: Send + 'static>(
         &self,
-        peer: &Peer<RoleServer>,
+        context: &RequestContext<RoleServer>,
         stated_folder: Option<String>,
         work: impl FnOnce(&View) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
         let mut agent = Agent {
             stated_folder,
-            ..self.agent(peer)
+            ..self.agent(context.client_info())
         };
         if let Some(roots) = &self.roots
             && agent.host_id(&self.env).is_some()
         {
-            agent.roots = roots.of(peer).await;
+            agent.roots = roots.of(&context.peer).await;
         }
         let (env, root) = (self.env.clone(), self.root.clone());
         let run = move || {
@@ -135,14 +145,20 @@ impl ServerHandler for Server {
             .enable_resources()
             .enable_tools();
         ServerConfig::new(capabilities.build())
-            .with_server_info(Implementation::new("memhtml", env!("CARGO_PKG_VERSION")))
+            .with_server_info(Implementation::new(
+                "memhtml",
+                memhtml_base::release::version(),
+            ))
             .with_protocol_version(ProtocolVersion::LATEST_WITH_INITIALIZE)
             .with_instructions(INSTRUCTIONS)
     }
 
-    /// The revisions with a handshake, which are those that the hosts were run on.
     fn supported_protocol_versions(&self) -> Cow<'static, [ProtocolVersion]> {
-        ProtocolVersion::known_up_to(&ProtocolVersion::LATEST_WITH_INITIALIZE).into()
+        let latest = match self.needs_handshake() {
+            true => ProtocolVersion::LATEST_WITH_INITIALIZE,
+            false => ProtocolVersion::V_2026_07_28,
+        };
+        ProtocolVersion::known_up_to(&latest).into()
     }
 
     async fn list_tools(
@@ -150,7 +166,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let agent = self.agent(&context.peer);
+        let agent = self.agent(context.client_info());
         let asks_folder = agent.may_be_asked_for_folder(&self.env);
         if agent.host_id(&self.env).is_none() {
             let in_full = |tool: &tools::Tool| {
@@ -167,7 +183,7 @@ impl ServerHandler for Server {
                 TOOLS.iter().map(in_full).collect(),
             ));
         }
-        let profile = self.profile(&context.peer, None).await;
+        let profile = self.profile(&context, None).await;
         let short = IN_VIEW.iter().filter_map(|short| {
             let tool = TOOLS.iter().find(|tool| tool.name == short.name)?;
             let about = match short.name == short_list::SEARCH && !profile.is_empty() {
@@ -222,7 +238,11 @@ impl ServerHandler for Server {
                 return Err(ErrorData::invalid_params(why, None));
             }
         };
-        if self.agent(&context.peer).host_id(&self.env).is_some() {
+        if self
+            .agent(context.client_info())
+            .host_id(&self.env)
+            .is_some()
+        {
             arguments = short_list::with_usual_limit(tool, arguments);
         }
         let env = self.env.clone();
@@ -234,13 +254,13 @@ impl ServerHandler for Server {
             }
             Ok(result)
         };
-        let mut result = match self.with_view(&context.peer, stated.clone(), run).await {
+        let mut result = match self.with_view(&context, stated.clone(), run).await {
             Ok(result) => result,
             Err(error) => return Ok(refused(error).into()),
         };
         // A chat app lists the tools once, for all the chats until it is quit.
         if tool.name == short_list::SEARCH {
-            let profile = self.profile(&context.peer, stated).await;
+            let profile = self.profile(&context, stated).await;
             if profile
                 != *self
                     .listed_profile
@@ -255,7 +275,12 @@ impl ServerHandler for Server {
 
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
         let (agent, env, root) = (
-            self.agent(&context.peer),
+            self.agent(
+                context
+                    .peer
+                    .peer_info()
+                    .map(|info| info.client_info.clone()),
+            ),
             self.env.clone(),
             self.root.clone(),
         );
@@ -298,7 +323,7 @@ impl ServerHandler for Server {
     ) -> Result<ReadResourceResponse, ErrorData> {
         let uri = request.uri.clone();
         let text = self
-            .with_view(&context.peer, None, move |view| resources::read(view, &uri))
+            .with_view(&context, None, move |view| resources::read(view, &uri))
             .await;
         let text = text.map_err(|error| refusal::protocol_error(&error))?;
         let contents = ResourceContents::text(text, request.uri).with_mime_type("text/plain");

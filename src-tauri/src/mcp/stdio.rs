@@ -33,7 +33,7 @@ pub fn serve_stdio(env: Environment, root: PathBuf) -> io::Result<()> {
             refusing: None,
             is_initialized: false,
         };
-        match WithoutDiscovery(Server::for_parent(env, root))
+        match HandshakeForTools(Server::for_parent(env, root))
             .serve(transport)
             .await
         {
@@ -61,18 +61,18 @@ fn read_stdin(sender: &mpsc::Sender<Incoming>) -> io::Result<()> {
     Ok(())
 }
 
-/// Several hosts open with `server/discover`. "Method not found" is the one answer after which
-/// all of them are known to go on to `initialize`.
-struct WithoutDiscovery(Server);
+/// Several hosts open with `server/discover`. Where we need the handshake, "method not found" is
+/// the one answer after which all of them are known to go on to `initialize`.
+struct HandshakeForTools(Server);
 
-impl Service<RoleServer> for WithoutDiscovery {
+impl Service<RoleServer> for HandshakeForTools {
     async fn handle_request(
         &self,
         request: ClientRequest,
         context: RequestContext<RoleServer>,
     ) -> Result<ServerResult, ErrorData> {
         match request {
-            ClientRequest::DiscoverRequest(_) => {
+            ClientRequest::DiscoverRequest(_) if self.0.needs_handshake() => {
                 Err(ErrorData::method_not_found::<DiscoverRequestMethod>())
             }
             _ => self.0.handle_request(request, context).await,
