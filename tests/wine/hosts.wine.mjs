@@ -39,6 +39,48 @@ for (const host of new Set(rows.map((row) => row.host))) {
   });
 }
 
+const CONFIG = "claude_desktop_config.json";
+const UNPACKAGED = "AppData/Roaming/Claude";
+const IN_PACKAGE = "AppData/Local/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude";
+const MOVED = "AppData/Local/Claude-Data/claude_pzs8sxrjxfjjc";
+const LEFT = `${IN_PACKAGE}/.user-data-left.claude_pzs8sxrjxfjjc`;
+const configsIn = (...folders) =>
+  Object.fromEntries(folders.map((folder) => [`${folder}/${CONFIG}`, "{}\r\n"]));
+
+for (const [when, files, read] of [
+  ["it is not packaged", configsIn(UNPACKAGED), UNPACKAGED],
+  ["it is packaged", configsIn(UNPACKAGED, IN_PACKAGE), IN_PACKAGE],
+  [
+    "its move is unfinished",
+    configsIn(IN_PACKAGE, "AppData/Local/Claude-Data/~copying.claude_pzs8sxrjxfjjc"),
+    IN_PACKAGE,
+  ],
+  ["it has moved", { ...configsIn(UNPACKAGED, IN_PACKAGE, MOVED), [LEFT]: "" }, MOVED],
+]) {
+  test(`when ${when}, Claude Desktop gets its entry in the one file that it reads`, () => {
+    const home = new Profile(files).remember();
+    const before = home.tree();
+    home.ok("integrations", "install", "claude-desktop");
+    const changed = Object.entries(home.tree()).filter(([name, now]) => before[name] !== now);
+    assert.deepEqual(Object.keys(Object.fromEntries(changed)), [`${read}/${CONFIG}`]);
+    assert.equal(home.healthy("claude-desktop")["mcp-handshake"], "pass");
+    home.ok("integrations", "uninstall", "claude-desktop");
+    assert.deepEqual(home.tree(), before);
+  });
+}
+
+test("a connection follows Claude Desktop when it moves its settings", () => {
+  const home = new Profile(configsIn(IN_PACKAGE)).remember();
+  home.ok("integrations", "install", "claude-desktop");
+  fs.cpSync(home.at(IN_PACKAGE), home.at(MOVED), { recursive: true });
+  home.write(LEFT, "");
+  home.ok("integrations", "repair", "claude-desktop");
+  home.healthy("claude-desktop");
+  assert.ok(home.json(`${MOVED}/${CONFIG}`).mcpServers.memhtml);
+  home.ok("integrations", "uninstall", "claude-desktop");
+  assert.equal(home.json(`${MOVED}/${CONFIG}`).mcpServers?.memhtml, undefined);
+});
+
 test("Codex's hook runs in PowerShell and in cmd, for a name with spaces and accents", () => {
   const home = new Profile({ ".codex/": "" }).remember();
   home.ok("integrations", "install", "codex");
