@@ -117,5 +117,5 @@ fn is_readable_by_others(_: &Environment, file: &Path) -> bool {
 /// Windows keeps other people out of the user's own folder, and of no other.
 #[cfg(not(unix))]
 fn is_readable_by_others(env: &Environment, file: &Path) -> bool {
-    !crate::computer::paths::real(file).starts_with(&env.home)
+    !memhtml_base::paths::real(file).starts_with(&env.home)
 }
