@@ -108,7 +108,7 @@ test("a deleted line fails the doctor, and a repair puts it back", () => {
   home.write(".bashrc", "# tidied\n");
   assert.match(
     home.checks("claude", ...APP)["mcp-handshake"].detail,
-    /not on this computer's PATH/,
+    /by its name, and cannot find it/,
   );
   home.ok("integrations", "repair", ...APP);
   assert.equal(home.ok("integrations", "doctor", ...APP).healthy, true);

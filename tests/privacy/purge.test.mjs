@@ -80,7 +80,7 @@ test("without --yes it changes nothing, and says where copies may remain", () =>
   const { data, suggestions } = home.refused("purge", path);
   assert.deepEqual(state(), before);
   assert.deepEqual([data.purged, data.versions], [false, 4]);
-  assert.match(data.copies.join(" "), /Chats.*clone.*remote backup.*notes\.txt/);
+  assert.match(data.copies.join(" "), /Chats.*Any copy.*remote backup.*notes\.txt/);
   assert.match(`${data.nodeTool} ${suggestions}`, /index rebuild.*--yes/);
 });
 

@@ -107,10 +107,10 @@ impl HookOutcome {
             Self::Given => "Memories were given.",
             Self::NothingRelevant => "No memory was relevant.",
             Self::AlreadyGiven => "The relevant memories were already in this chat.",
-            Self::Duplicate => "This was left to another connection.",
+            Self::Duplicate => "Another set-up of this tool answered instead.",
             Self::Paused => "Recall is paused.",
             Self::SwitchedOff => {
-                "The recall setting for this tool or project leaves this moment out."
+                "Nothing was added, because this tool or project is set to get less recall."
             }
             Self::NotOwner => "This was not one of your own chats on this computer.",
             Self::NoPrompt => "The tool sent nothing to look up.",

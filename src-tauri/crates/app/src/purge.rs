@@ -95,13 +95,13 @@ fn report(plan: PurgePlan, synced: Vec<String>, purged: bool) -> PurgeReport {
         "Chats that were given it, and what your AI tools keep of those chats.".to_owned(),
         "The notes that it was imported from, if any.".to_owned(),
         match made.join(", ").as_str() {
-            "" => "Any clone, backup or export of the memory folder.".to_owned(),
-            names => format!("Any clone, backup or export of the memory folder, such as {names}."),
+            "" => "Any copy, backup or export of the memory folder.".to_owned(),
+            names => format!("Any copy, backup or export of the memory folder, such as {names}."),
         },
     ];
     copies.extend(synced);
     copies.push(match plan.remotes.join(", ").as_str() {
-        "" => "Any git remote that the folder was ever pushed to.".into(),
+        "" => "Any server that you ever sent the memory folder to.".into(),
         names => format!("The git remote {names}. Fetching from it brings the memory back, until its history is replaced."),
     });
     copies.extend(

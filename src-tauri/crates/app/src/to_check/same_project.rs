@@ -29,7 +29,7 @@ fn list(asking: &Asking) -> Result<Vec<Question>> {
         );
         let why = match kinship {
             Kinship::History => {
-                "They began as one repository, as a fork, a renamed one or a template’s copy does"
+                "They share their past, so one may be a copy of the other, or the same one renamed"
             }
             Kinship::Name => "They have one name, and that project has no folder on this computer",
             Kinship::Within => "It lies within that project’s folder",

@@ -14,9 +14,18 @@ pub(super) const KIND: Kind = Kind {
 
 fn list(Asking { store, .. }: &Asking) -> Result<Vec<Question>> {
     let ask = |Skipped { path, reason }: Skipped| {
-        let reason = reason.replace(&format!("{path} is"), "it is");
-        let question = Question::new(format!("No chat is given {path}: {}.", reason.trim_end_matches('.')))
-            .detail("Setting it aside deletes nothing, and puts back its last sound version if there is one.")
+        // A reason that names HTML elements is for those who edit the files, and the doctor has it.
+        let reason = match reason.contains('<') {
+            true => "part of it is missing or out of place".into(),
+            false => reason
+                .replace(&format!("{path} is"), "it is")
+                .replace("it is not a valid memory: ", ""),
+        };
+        let question = Question::new(format!("The file {path} can’t be read as a memory."))
+            .detail(format!(
+                "No chat is given it, because {}. Setting it aside deletes nothing, and puts back its last good version if there is one.",
+                reason.trim_end_matches('.')
+            ))
             .answer("set-aside", "Set aside")
             .group("unreadable");
         Question {

@@ -75,7 +75,7 @@ pub static SOURCES: &[Source] = &[
         database::read(reader, &folder.join("engram.db"));
     }),
     Source {
-        doubt: Some("Standing orders, which their own tools load already"),
+        doubt: Some("Instructions that your tools already read by themselves"),
         ..found("instructions", "Instruction files", instructions::find)
     },
     Source {

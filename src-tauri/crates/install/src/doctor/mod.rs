@@ -313,7 +313,7 @@ fn event_row(connection: &Connection, hook: &HookEventStatus) -> Check {
         HookState::Current => Check::pass(name, format!("{what} is current.")),
         HookState::Stale => Check::warn(
             name,
-            format!("{what} is stale: it no longer matches what memhtml would set up."),
+            format!("{what} is out of date: it no longer matches what memhtml would set up."),
         )
         .fixed_by(Fix::Repair),
         HookState::Missing => {

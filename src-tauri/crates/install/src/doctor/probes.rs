@@ -242,7 +242,9 @@ impl Prober<'_> {
         let program = program.ok_or_else(|| {
             Check::fail(
                 name,
-                format!("{first} is called by name, but is not on this computer's PATH."),
+                format!(
+                    "The tool looks for {first} by its name, and cannot find it on this computer."
+                ),
             )
             .fixed_by(Fix::Repair)
         })?;

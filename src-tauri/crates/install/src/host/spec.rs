@@ -258,7 +258,8 @@ impl Host {
         let block = loads::borrowed_block(site)
             .map(|file| not_again("The instructions are", file))
             .or_else(|| self.instructions.placement(site)?.note);
-        let skill = loads::borrowed_skill(site).map(|file| not_again("The skill is", file));
+        let skill = loads::borrowed_skill(site)
+            .map(|file| not_again("The guide to searching and saving is", file));
         let notes = block.into_iter().chain(skill);
         notes.chain((self.notes)(site)).collect()
     }

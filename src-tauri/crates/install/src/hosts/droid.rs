@@ -46,7 +46,7 @@ pub(super) const HOST: Host = Host {
         Switch::DISABLED,
     ],
     mode_note: Some(
-        "Droid recalls when a chat starts. Its hook for each prompt was never seen to run.",
+        "Droid recalls when a chat starts. Recall with each prompt was never seen to work in it.",
     ),
     ..Host::USUAL
 };

@@ -12,7 +12,7 @@ pub(super) const HOST: Host = Host {
     is_tested: true,
     folder: Folder::Home(".kimi-code"),
     profile_variable: Some("KIMI_CODE_HOME"),
-    project: Err("Kimi Code takes no hooks from a project."),
+    project: Err("Kimi Code cannot be set up for one project alone."),
     // `cmd` fills in `%NAME%`, even between quotes.
     mangles: |path| path.contains('\\') && path.matches('%').count() > 1,
     hooks: Hooks::Commands(Commands {

@@ -68,7 +68,8 @@ const SERVERS_FILE: &str = "mcp_config.json";
 const SERVER: Server = Server::json(At::Own(SERVERS_FILE));
 const PROJECT_VARIABLE: &str = "DEVIN_PROJECT_DIR";
 const CASCADE: &str = "Windsurf's older agent, Cascade, recalls only when asked.";
-const TRUST: &str = "Trust the folder in Windsurf. Restricted Mode runs no hooks.";
+const TRUST: &str =
+    "Trust the folder in Windsurf. In Restricted Mode it recalls nothing by itself.";
 
 fn also_loads(site: &Site) -> Vec<PathBuf> {
     let read = |folder: PathBuf| Config::read(site, folder.join("config.json"), Syntax::Json);

@@ -37,7 +37,10 @@ pub(super) fn plan(
         && let Err(problem) = remove(step, env, disk)
     {
         // A line that only lengthens PATH is no reason to stay connected.
-        let warning = format!("memhtml stays on your PATH. {}", problem.message);
+        let warning = format!(
+            "memhtml can still be started by its name. {}",
+            problem.message
+        );
         step.outcome.warnings.push(warning);
     }
     Ok(())
@@ -118,9 +121,10 @@ fn add(step: &mut TargetPlan, connection: &Connection, consent: &Consent) -> Res
     let change = Change::new(disk, FileKind::Baseline, &record, content(bytes))?;
     step.changes.insert(0, change);
     step.sentences.push(format!(
-        "Put memhtml on your PATH by {place}, because these settings call it by name."
+        "Let your tools find memhtml by its name, by {place}, because shared settings need that."
     ));
-    let restart = "Open a new terminal, or quit and reopen the tool, so that it finds memhtml.";
+    let restart =
+        "Quit and reopen the tool, and any terminal that it runs in, so that it finds memhtml.";
     step.outcome.next_steps.insert(0, restart.into());
     Ok(())
 }
@@ -182,7 +186,8 @@ fn remove(step: &mut TargetPlan, env: &Environment, disk: &Disk) -> Result<(), P
     step.changes.extend(removal(env, disk)?);
     let folders = line.into_iter().flat_map(|line| line.created_folders);
     step.remove_folders.extend(folders.rev());
-    let sentence = "Take memhtml off your PATH, since nothing calls it by name any more.";
+    let sentence =
+        "Stop letting your tools find memhtml by its name, since none needs to any more.";
     step.sentences.push(sentence.into());
     Ok(())
 }

@@ -185,7 +185,7 @@ fn sentence(entry: &EntryReport, choices: Option<&Choices>) -> String {
             Role::McpEntry => "Remove its access to your memories. The memories themselves stay.",
             Role::Hooks | Role::Plugin => "Stop bringing up memories automatically.",
             Role::InstructionBlock | Role::Rules => "Remove memhtml's note from its instructions.",
-            Role::Skill => "Remove the memhtml skill.",
+            Role::Skill => "Remove its guide to searching and saving.",
             Role::Permissions => "Have it ask again before it uses your memory.",
         }
         .into();
@@ -198,8 +198,8 @@ fn sentence(entry: &EntryReport, choices: Option<&Choices>) -> String {
             "Add a short note to its instructions about when to use memory."
         }
         Role::InstructionBlock | Role::Rules => "Update memhtml's note in its instructions.",
-        Role::Skill if is_new => "Add a skill that explains the memory tools.",
-        Role::Skill => "Update the memhtml skill.",
+        Role::Skill if is_new => "Give it a guide to searching and saving.",
+        Role::Skill => "Update its guide to searching and saving.",
         Role::Permissions => "Let it search and save without asking each time.",
     }
     .into()

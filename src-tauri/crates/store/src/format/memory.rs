@@ -102,7 +102,7 @@ impl Memory {
             .lines()
             .any(|line| line.starts_with("<<<<<<<"))
         {
-            return Err("it holds the conflict markers of an unfinished merge".into());
+            return Err("it holds two versions at once, between conflict markers".into());
         }
         let page = parse_page(without_mark(source))?;
         let head = only(page.root_element(), "head")?;

@@ -15,8 +15,7 @@ use crate::host::{HookEvent, Site};
 use crate::pieces::hook_list::{self, Found};
 use crate::pieces::piece::steps;
 
-pub const APPROVE: &str =
-    "Approve the hooks in Codex: it asks when it starts, or type /hooks in a chat.";
+pub const APPROVE: &str = "Say yes when Codex asks about memhtml as it starts. If it does not ask, type /hooks in a chat.";
 pub const TRUST_PROJECT: &str = "Open the project in Codex, and trust it when asked.";
 
 const HOOK_TRUST: &str = "hook-trust";
