@@ -109,5 +109,7 @@ export function makeTrouble(home) {
   const secret = "The staging password is DB_PASSWORD=k9Xq2LmZp7Rt4Vw";
   const fact = ["--title", "Staging login", "--type", "semantic", "--claim", secret];
   home.ok("write", ...fact, "--allow-secret");
+  save(home, [["semantic", "Home town", "I live in Gothenburg."]], home.path);
+  save(home, [["semantic", "New home town", "I live in Malmö now."]], home.path);
   save(home, [["semantic", "Old bucket", "Backups went to tape."]], home.path, "old-notes");
 }

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{Read, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
 
@@ -11,6 +11,8 @@ use crate::tool::{self, Result};
 
 const UI: &str = "../ui";
 const PAGE: &str = "../ui/dist/index.html";
+/// Help shows the manual's guide, with its pictures.
+const GUIDE: [&str; 2] = ["../docs/using-the-app.md", "../docs/images"];
 /// Holds the digest of the sources that `ui/dist` was built from.
 const STAMP: &str = "gen/ui-sources";
 
@@ -56,12 +58,14 @@ pub fn build() -> Result<()> {
 /// Tells Cargo to watch the UI's sources, and returns their digest.
 fn watch_sources() -> Result<String> {
     let mut hasher = DefaultHasher::new();
-    for name in visible_names(Path::new(UI))? {
-        if name != "node_modules" && name != "dist" {
-            let path = Path::new(UI).join(name);
-            println!("cargo::rerun-if-changed={}", path.display());
-            hash_tree(&path, &mut hasher)?;
-        }
+    let names = visible_names(Path::new(UI))?;
+    let own = names
+        .iter()
+        .filter(|name| *name != "node_modules" && *name != "dist")
+        .map(|name| Path::new(UI).join(name));
+    for path in own.chain(GUIDE.map(PathBuf::from)) {
+        println!("cargo::rerun-if-changed={}", path.display());
+        hash_tree(&path, &mut hasher)?;
     }
     Ok(format!("{:016x}", hasher.finish()))
 }

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { Home } from "../support/home.mjs";
 import { openApp } from "./support/app.mjs";
 import { axeProblems } from "./support/axe.mjs";
+import { jargon } from "./support/look.mjs";
 import { emptyTour, livedInHome, tour } from "./support/tour.mjs";
 
 function scrollsSideways() {
@@ -21,13 +22,14 @@ async function assertClean(app, walk) {
   const found = [];
   await walk(async (screen) => {
     found.push(...(await axeProblems(app)).map((problem) => `${screen}: ${problem}`));
+    found.push(...(await jargon(app)).map((line) => `${screen} says: ${line}`));
     if (await app.run(scrollsSideways)) found.push(`${screen}: it scrolls sideways`);
     if (await app.run(hasBlurredShadow)) found.push(`${screen}: it has a blurred shadow`);
   });
   assert.deepEqual(found, []);
 }
 
-test("axe-core finds nothing on any screen, light", async (t) => {
+test("axe-core finds nothing on any screen, and none uses jargon, light", async (t) => {
   const home = livedInHome();
   const app = await openApp(t, home, { GTK_THEME: "Adwaita" });
   await assertClean(app, (visit) => tour(app, home, visit));

@@ -15,7 +15,7 @@ test("stray files are set aside, and the folder is backed up, exported, moved an
 
   await app.see("2 things to check");
   await app.click("Look through");
-  await app.see("it holds the conflict markers");
+  await app.see("it holds two versions at once");
   await app.click("Do the same for 1 other like this");
   await app.click("Set aside");
   await app.see("Set aside in ~/memhtml/set-aside");
@@ -25,10 +25,12 @@ test("stray files are set aside, and the folder is backed up, exported, moved an
   await app.go("Settings");
   await app.pick("Back up…", home.at("Disk"));
   await app.see("Backed up 1 memory to ~/Disk/memhtml-backup-");
-  await app.pick("Export…", home.at("Disk"));
+  await app.click("More about backups");
+  await app.pick("Export as notes…", home.at("Disk"));
   await app.see("Exported 1 memory to ~/Disk/memhtml-export-");
 
-  await app.pick("Move…", home.at("Disk"));
+  await app.click("Change the memory folder");
+  await app.pick("Move it…", home.at("Disk"));
   await app.see("goes to ~/Disk/memhtml");
   await app.click("Move");
   await app.see("The memory folder is now ~/Disk/memhtml");
@@ -38,7 +40,8 @@ test("stray files are set aside, and the folder is backed up, exported, moved an
 
   await app.go("Settings");
   const backup = fs.readdirSync(home.at("Disk")).find((name) => name.endsWith(".zip"));
-  await app.pick("Restore…", home.at(`Disk/${backup}`));
+  await app.click("More about backups");
+  await app.pick("Restore a backup…", home.at(`Disk/${backup}`));
   await app.click("Use them");
   await app.apply("Changes applied");
   assert.ok(home.read(".claude/settings.json").includes(home.at("memhtml-restored")));

@@ -10,8 +10,8 @@ test("a project is connected at its top level, found again when moved, and disco
   home.project("shop-api");
   const app = await openApp(t, home);
 
-  await app.pick("Choose a project…", home.at("shop-api/src"));
-  await app.see("~/shop-api Remove");
+  await app.goToToolsIn(home.at("shop-api/src"));
+  await app.see("Tools in shop-api ~/shop-api ");
   await app.click("Share with my team");
   await app.click("Review changes");
   await app.apply("Connected");
@@ -21,11 +21,14 @@ test("a project is connected at its top level, found again when moved, and disco
   assert.ok(!home.exists(".claude/settings.json"), "only the project was connected");
 
   await app.click("Done");
-  await app.go("Tools");
+  await app.go("Projects");
   await app.meanwhile(() => fs.renameSync(home.at("shop-api"), home.at("store-api")));
+  await app.see("Can’t be found");
+  await app.click("shop-api");
   await app.see("This project can’t be found");
   await app.pick("Find the project…", home.at("store-api"));
   await app.see("~/store-api");
+  await app.click("Set up tools here…");
   assert.ok(await app.isTicked("Claude Code"));
 
   await app.go("Settings");

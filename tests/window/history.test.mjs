@@ -48,7 +48,9 @@ test("history is off by default, goes on through a review, and off at once", asy
 
 test("an install that reads Claude Code's transcripts shows the switch on", async (t) => {
   const home = new Home({ ".claude/": "", ".codex/": "" });
-  home.ok("integrations", "install");
+  home.env.MEMHTML_TRACE_ROOT = home.at(".claude");
+  home.ok("integrations", "install", "claude");
+  delete home.env.MEMHTML_TRACE_ROOT;
   const app = await openApp(t, home);
   await app.go("Settings");
   assert.ok(await app.isTicked(SWITCH));

@@ -36,6 +36,8 @@ test("the first review offers the model; its download is cancelled, fails, works
   home.write(".local/share/memhtml/model/english.weights", "cut");
   await app.go("Settings");
   await app.click("Download it again");
+  await app.see("Recall goes by meaning as well as by words.");
+  await app.click("More about recall by meaning");
   await app.click("Remove the model…");
   await app.click("Remove");
   await app.see("the language model is not installed");

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { add, FIELD, library, rows, startChat } from "./support/library.mjs";
+import { add, FIELD, filter, library, rows, startChat } from "./support/library.mjs";
 
 const many = (length, make) => Array.from({ length }, (_, number) => make(number));
 const NOTES = many(300, (n) => ({
@@ -23,23 +23,25 @@ test("a long list is searched, filtered, moved and forgotten in bulk, with Undo"
   assert.ok((await rows(app)).length < 20, "only the rows in view are drawn");
 
   await app.type("Search memories", "dent zuri");
-  await app.see("All 1 ");
-  assert.match((await rows(app))[0], /dentist.* When relevant Fact (now|\dm)$/);
+  await app.see("· 1 shown");
+  assert.match((await rows(app))[0], /^Teeth (now|\dm) When relevant My dentist/);
+  await app.see("Fact · Saved");
   await app.type("Search memories", "\uE00C");
 
   await add(app, "Parcels leave on Mondays.");
   await app.see("Added.");
   assert.ok(await app.run(noticeIsInView));
-  await app.choose("Filter by author", "You");
-  await app.see("All 1 ");
+  await filter(app, { "Saved by": "You" });
+  await app.see("· 1 shown");
   await app.click("Undo");
   await app.click("Show all");
 
-  await app.choose("Filter by project", "shop");
-  await app.choose("Filter by kind", "How-to");
-  await app.choose("Sort", "A to Z");
-  await app.see("All 50 ");
-  assert.match((await rows(app))[0], /^Note 105 .* shop How-to/);
+  await filter(app, { "Where it applies": "shop", Kind: "How-to", Order: "A to Z" });
+  await app.see("· 50 shown");
+  assert.match((await rows(app))[0], /^Note 105 \w+ shop Shelf/);
+  await app.click("Note 105");
+  await app.see("How-to · Saved");
+  await app.click("Select Note 105");
   await app.click("Select all");
   await app.choose("Move to…", "blog");
   await app.see("Moved 50 memories to blog.");
@@ -62,7 +64,7 @@ test("a long list is searched, filtered, moved and forgotten in bulk, with Undo"
 
 test("the keyboard reaches the far end of the list, selects and forgets", async (t) => {
   const { home, app } = await library(t, NOTES);
-  await app.choose("Sort", "A to Z");
+  await filter(app, { Order: "A to Z" });
   await app.focus();
   await app.click("Search memories");
   app.display.xdotool("key", "Down", "End", "shift+Up");
@@ -89,6 +91,7 @@ test("tasks are counted, found and finished, and duplicates are settled", async 
   assert.equal(home.ok("task", "list", "--status", "done").tasks.length, 1);
   await app.click("Show all");
   await app.click("Tasks");
+  await app.click("Select Chore 0");
   await app.click("Select all");
   await app.click("Finish selected");
   await app.see("No open tasks");

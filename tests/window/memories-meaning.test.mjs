@@ -35,5 +35,5 @@ test("with the model, search, duplicates, Add and Try go by meaning too", async 
   assert.match(home.ok("read", "areas/inbox/tea.html").body, /black tea/);
 
   await tryPrompt(app, "Do planes scare me?");
-  await app.see("Near misses Flights It belongs to a project");
+  await app.see("Close, but not given Flights It belongs to a project");
 });

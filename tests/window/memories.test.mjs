@@ -64,7 +64,8 @@ test("what is added for every chat arrives, as one line, until there is no room"
   assert.equal(given.match(/Rule \d+ holds/g).length, 12);
   assert.equal(given.match(/British English/g).length, 1);
   assert.ok(given.includes(`- ${text} (today) [`));
-  assert.match((await rows(app))[0], /^Always answer [^.]* myself Every chat Preference · You/);
+  assert.match((await rows(app))[0], /^Always answer [^.]* myself \w+ Every chat/);
+  await app.see("Preference · You");
   assert.doesNotMatch(await app.text(), /not fit/);
 
   const long = (n) => ({ op: "write", ...rule(n), body: `Rule ${n}. ${"Be brief. ".repeat(60)}` });
@@ -141,7 +142,9 @@ test("Try names the near misses and why, and what a new chat gets", async (t) =>
     { title: "Tabs", body: "Indent with tabs.", type: "user_preference" },
   ]);
   await tryPrompt(app, "When does the quokka queue drain?");
-  await app.see(/nothing would be added.*Near misses Queue It belongs to a project.*“quokka”/);
+  await app.see(
+    /nothing would be added.*Close, but not given Queue It belongs to a project.*“quokka”/,
+  );
   await app.see("A new chat starts with 1 memory Tabs");
   await app.choose("Project of the chat", "In shop");
   await app.see(/1 memory would be given Queue.*starts with 2 memories/);

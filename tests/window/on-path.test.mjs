@@ -8,9 +8,9 @@ test("sharing puts memhtml on PATH, Health mends it, and leaving takes it off", 
   const approval = '{ "enabledMcpjsonServers": ["memhtml"] }';
   const home = new Home({ ".claude/settings.json": approval, ".bashrc": "# mine\n" });
   const app = await openApp(t, home);
-  const sentence = "Put memhtml on your PATH by adding one line to ~/.bashrc";
+  const sentence = "Let your tools find memhtml by its name, by adding one line to ~/.bashrc";
 
-  await app.pick("Choose a project…", home.project("shop"));
+  await app.goToToolsIn(home.project("shop"));
   await app.click("Share with my team");
   await app.click("Review changes");
   await app.see(sentence);
@@ -23,7 +23,7 @@ test("sharing puts memhtml on PATH, Health mends it, and leaving takes it off", 
 
   await app.meanwhile(() => home.write(".bashrc", "# tidied\n"));
   await app.go("Health");
-  await app.see("is not on this computer's PATH");
+  await app.see("by its name, and cannot find it");
   await app.click("Repair");
   await app.see(sentence);
   await app.apply("Changes applied");
@@ -33,7 +33,7 @@ test("sharing puts memhtml on PATH, Health mends it, and leaving takes it off", 
 
   await app.go("Settings");
   await app.click("Disconnect everything…");
-  await app.see("Take memhtml off your PATH");
+  await app.see("Stop letting your tools find memhtml by its name");
   await app.apply("Disconnected");
   assert.equal(home.read(".bashrc"), "# tidied\n");
 });

@@ -48,26 +48,27 @@ function saveFor(home, workspace, claim, cwd = home.path) {
   return json.data.path;
 }
 
-test("a project inherits from Everywhere, and can take less and keep its own", async (t) => {
+test("a project has the tools of everywhere else, and can take less and keep its own", async (t) => {
   const home = new Home({ ".claude/": "", "thesis/": "" }).remember();
   home.ok("integrations", "install", "claude");
   const folder = home.at("thesis");
   const recalls = (where) => sendPrompt(home, PROMPT, where).includes("quokka");
   const app = await openApp(t, home);
 
-  await app.go("Tools");
-  await app.pick("Choose a project…", folder);
-  await app.see("Claude Code Inherited from Everywhere Recall with every prompt");
+  await app.goToToolsIn(folder);
+  await app.see("Claude Code Connected. Recall with every prompt");
   assert.ok(recalls(folder));
+  await app.click("Back to thesis");
   await app.choose("Recall in this project", "Only when asked");
-  await app.see("Inherited from Everywhere Recall only when asked");
+  await app.click("Set up tools here…");
+  await app.see("Connected. Recall only when asked");
   assert.ok(!recalls(folder));
   assert.ok(recalls(home.path));
 
   await app.go("Projects");
   await app.see("~/thesis Only when asked");
   await app.click("thesis");
-  await app.see("Claude Code, inherited from Everywhere.");
+  await app.see("Claude Code, as everywhere else.");
   await app.choose("Recall in this project", "As each tool is set");
   await app.until("recall to come back", () => recalls(folder));
   await app.click("Keep everything saved here to this project");

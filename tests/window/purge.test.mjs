@@ -54,6 +54,8 @@ test("the window asks before keeping a credential, lists it, and deletes for goo
       "shop",
     );
     await app.meanwhile(() => app.click("All"));
+    // The new memory moves every row down.
+    await app.control("Port");
     await app.click("Xylovault door");
     await app.click("Edit");
     await app.type("Title", " again");

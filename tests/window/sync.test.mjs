@@ -46,6 +46,7 @@ test("a second computer joins with the code on its first screen, and a real turn
     assert.deepEqual(fs.readdirSync(shared), []);
     await app.click("Start syncing");
     code = await shownCode(app);
+    await app.click("More about syncing");
     await app.click("Show the code");
     assert.equal(await shownCode(app), code);
   } finally {
@@ -107,7 +108,8 @@ test("syncing follows a renamed folder, and after a restore Home says that it ha
   await app.go("Settings");
   await app.see(`Syncing through ${between.path}`);
 
-  await app.pick("Restore…", desk.at("backup.zip"));
+  await app.click("More about backups");
+  await app.pick("Restore a backup…", desk.at("backup.zip"));
   await app.see("They do not sync until you resume that");
   await app.click("Use them");
   await app.apply("Changes applied");
@@ -128,7 +130,8 @@ test("a move into Dropbox is warned of first, and leaving lists the copies that 
   desk.ok("settings", "--memory-folder", desk.store);
   const app = await openApp(t, desk, MANUAL);
   await app.go("Settings");
-  await app.pick("Move…", desk.at("Dropbox"));
+  await app.click("Change the memory folder");
+  await app.pick("Move it…", desk.at("Dropbox"));
   await app.see("That place is inside Dropbox");
   await app.click("Cancel");
   assert.ok(desk.exists("memhtml"));

@@ -10,18 +10,21 @@ const names = (app) =>
   app.run(() => [...document.querySelectorAll("li label")].map((label) => label.innerText.trim()));
 const entry = (app) => app.run(() => document.querySelector("pre").textContent);
 
-test("found tools come first, the rest are folded, and each says how well it is known", async (t) => {
+test("found tools come first, the rest are folded, and the review says which were never tried", async (t) => {
   const app = await openApp(t, new Home(TWELVE_TOOLS));
   await app.see("12 tools to connect");
   const found = await names(app);
   assert.equal(found.length, 12);
   assert.deepEqual(found, found.toSorted(new Intl.Collator("en").compare));
-  await app.see("Codex Tested with the real program");
-  await app.see("Zed Set up from documentation Only when asked");
+  await app.see("Zed Only when asked");
 
   await app.click("13 more tools");
   await app.see("Warp Not found");
-  assert.equal((await app.text()).match(/Tested with the real|Set up from doc/g).length, 25);
+  assert.equal((await names(app)).length, 25);
+  await app.click("Review changes");
+  await app.see("This follows Zed’s own instructions, but has not been tried in it.");
+  assert.doesNotMatch(await app.text(), /follows Codex’s own/);
+  await app.click("Back");
 
   await app.click("Untick all");
   await app.see("Tick the tools that should remember.");
@@ -38,11 +41,11 @@ test("another tool is given an entry that works, and is seen once it calls", asy
   const home = new Home();
   const app = await openApp(t, home);
   await app.click("Another tool…");
-  await app.see("Waiting for its first call");
+  await app.see("Waiting for the tool");
   const server = JSON.parse(await entry(app)).mcpServers.memhtml;
   await app.click("Copy");
   await app.see("Copied");
-  await app.choose("Shape of the entry", "TOML");
+  await app.choose("Format of the text", "TOML");
   await app.see("[mcp_servers.memhtml]");
   assert.doesNotMatch(await app.text(), /Seen working/);
 
@@ -51,7 +54,7 @@ test("another tool is given an entry that works, and is seen once it calls", asy
   assert.match(await save(fact), /Call again with cwd/);
   assert.match(await save({ ...fact, cwd: "~" }), /tea\.html/);
   await app.see("<b>Quill</b> Used memory just now Seen working");
-  assert.doesNotMatch(await app.text(), /Waiting for its first call/);
+  assert.doesNotMatch(await app.text(), /Waiting for the tool/);
 
   await app.go("Home");
   await app.see("Your memory is working");

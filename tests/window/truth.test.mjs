@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { ask } from "../hook/support.mjs";
 import { fact } from "../truth/support.mjs";
 import { axeProblems } from "./support/axe.mjs";
-import { add, library, paste, rows, startChat } from "./support/library.mjs";
+import { add, filter, library, paste, rows, startChat } from "./support/library.mjs";
 
 const SERVICES = "billing search auth mail gateway ledger export media".split(" ");
 const CHANGES = [
@@ -64,7 +64,7 @@ test("use is shown, and the person can pin, end, hold back and say not relevant"
   await app.meanwhile(() => assert.match(given(PLUMBER), /by the hour/));
   await app.click("The tapir plumber");
   await app.see(/Used 1 time, last/);
-  await app.choose("Sort", "Never used first");
+  await filter(app, { Order: "Never used first" });
   assert.match((await rows(app))[0], /^The numbat vault/);
 
   await app.click("The numbat vault");
@@ -88,7 +88,7 @@ test("use is shown, and the person can pin, end, hold back and say not relevant"
   assert.equal(given("is the otter gate shut for repairs?"), "");
 
   await app.go("Home");
-  await app.see("your chats used 2 memories, and 3 new ones were saved");
+  await app.see(/The last seven days [1-9] chats in Activity 2 memories used 3 memories saved/);
   await app.go("Activity");
   await app.until("the plumber's chat", () =>
     app.run(() => {

@@ -48,8 +48,9 @@ test("a kept edit is remembered, and follows a change of memory folder", async (
   await app.see("Connected, with your edit");
 
   fs.renameSync(home.store, home.at("brain"));
-  await app.go("Settings");
-  await app.pick("Change…", home.at("brain"));
+  await app.meanwhile(() => app.go("Settings"));
+  await app.see("not found");
+  await app.pick("Use another folder…", home.at("brain"));
   await app.apply("Changes applied");
   assert.equal(home.json(SETTINGS).hooks.UserPromptSubmit[0].hooks[0].timeout, 77);
   assert.ok(sendPrompt(home, QUESTION).includes(CANARY));
@@ -64,7 +65,8 @@ test("the review says when a kept edit cannot take the new memory folder", async
   const app = await openApp(t, home);
 
   await app.go("Settings");
-  await app.pick("Change…", home.at("brain"));
+  await app.click("Change the memory folder");
+  await app.pick("Use another folder…", home.at("brain"));
   await app.click("Keep my edit");
   await app.see("will not use the memory folder ~/brain");
   await app.apply("Changes applied");
@@ -116,10 +118,9 @@ test("Only me gives git nothing, and a link out of the project does not stop lea
   const exclude = home.read("client/.git/info/exclude");
   const app = await openApp(t, home);
 
-  await app.go("Tools");
-  await app.pick("Choose a project…", project);
-  await app.see("Inherited from Everywhere");
-  await app.click("Claude Code");
+  await app.goToToolsIn(project);
+  await app.see("Claude Code Connected.");
+  await app.choose("Recall for Claude Code", "Every prompt");
   await app.click("Review changes");
   await app.see("Hide the new files from git");
   await app.apply("Connected");
@@ -129,7 +130,7 @@ test("Only me gives git nothing, and a link out of the project does not stop lea
   fs.rmSync(home.at("client/.mcp.json"));
   fs.symlinkSync("../elsewhere.json", home.at("client/.mcp.json"));
   await app.click("Done");
-  await app.click("Claude Code");
+  await app.choose("Recall for Claude Code", "As everywhere else");
   await app.click("Review changes");
   await app.click("Leave this file, remove the rest");
   await app.apply("Disconnected");

@@ -6,7 +6,6 @@
   import Tools from "./screens/tools/Tools.svelte";
   import { app } from "./state/app.svelte";
   import { later } from "./state/later.svelte";
-  import { zoomByKey } from "./state/zoom";
 
   /** A web view's own menu offers Back and Reload, which mean nothing here. */
   function limitMenu(event: MouseEvent): void {
@@ -15,11 +14,7 @@
   }
 </script>
 
-<svelte:window
-  onfocus={() => app.overview && app.refresh()}
-  onkeydown={zoomByKey}
-  oncontextmenu={limitMenu}
-/>
+<svelte:window onfocus={() => app.overview && app.refresh()} oncontextmenu={limitMenu} />
 
 <div class="app">
   <Sidebar />
@@ -31,8 +26,8 @@
         <Waiting label="Looking for AI tools…" />
       {/if}
     </Page>
-  {:else if app.screen === "tools"}
-    <Tools overview={app.overview} />
+  {:else if app.screen === "tools" || app.screen === "project-tools"}
+    {#key app.screen}<Tools overview={app.overview} />{/key}
   {:else if app.screen === "home"}
     <Home overview={app.overview} />
   {:else if later.parts}

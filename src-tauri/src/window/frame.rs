@@ -4,13 +4,14 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
 use memhtml_app::jobs::{self, Occasion};
-use memhtml_base::{Environment, OwnFile};
+use memhtml_base::{Environment, Os, OwnFile};
 use tauri::window::Color;
 use tauri::{App, RunEvent, Theme, Url, WebviewUrl, WebviewWindowBuilder};
 
 use super::commands;
 use super::instance::Instance;
 use super::launch::Launch;
+use super::menu;
 use super::state::WindowState;
 
 /// The page's own dark background, which spares a dark desktop a white flash while it loads.
@@ -80,6 +81,10 @@ fn open_window(
         })
         .on_navigation(is_our_page)
         .build()?;
+    // Elsewhere the sidebar and the page's own shortcuts do all that a menu bar would.
+    if Os::CURRENT == Os::MacOs {
+        menu::install(app, window.clone())?;
+    }
     if window.theme()? == Theme::Dark {
         window.set_background_color(Some(DARK_PAGE))?;
     }

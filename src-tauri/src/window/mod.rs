@@ -18,6 +18,7 @@ mod instance;
 mod launch;
 mod lock;
 mod memories;
+mod menu;
 mod model;
 mod overview;
 mod picker;

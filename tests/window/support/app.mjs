@@ -1,5 +1,4 @@
 // The real window, worked as a person would: by the words on it.
-import { BINARY } from "../../support/home.mjs";
 import { Display } from "./display.mjs";
 import { until } from "./wait.mjs";
 import { Driver } from "./webdriver.mjs";
@@ -43,7 +42,7 @@ export class App {
     const app = new App(display, { ...desktopEnvironment(home, display), ...env });
     try {
       app.driver = await Driver.start(app.env, home.path);
-      await app.driver.launch(BINARY);
+      await app.driver.launch(home.program);
       await app.until("the first screen", async () => (await app.heading()) !== "memhtml");
     } catch (error) {
       await app.close();
@@ -82,6 +81,14 @@ export class App {
     if (screen !== "Health") return this.click(screen, "Screens");
     await this.go("Home");
     await this.click("Check health");
+  }
+
+  /** Adds a folder as a project, and shows the tools in it. */
+  async goToToolsIn(folder) {
+    await this.go("Projects");
+    await this.pick("Add a project…", folder);
+    await this.click("Set up tools here…");
+    await this.see("Tools in ");
   }
 
   /** Like `until`, and says what the window showed if it gives up. */

@@ -34,6 +34,13 @@ export async function add(app, text, applies) {
   await app.click("Add");
 }
 
+/** Makes these choices in the Filter menu, and closes it. */
+export async function filter(app, choices) {
+  await app.click("Filter");
+  for (const [name, label] of Object.entries(choices)) await app.choose(name, label);
+  await app.click("Filter");
+}
+
 export async function tryPrompt(app, prompt) {
   await app.click("Try a prompt");
   await app.type("Your prompt", prompt);

@@ -48,11 +48,13 @@ export async function tour(app, home, visit) {
   await app.choose("Recall for Gemini CLI", "Chat start");
   await app.click("More options");
   await stop("tools");
+  await app.go("Projects");
   await app.click("shop-api");
-  await app.run(() => document.querySelector("summary").click());
+  await app.click("Set up tools here…");
+  await app.click("21 more tools");
   await stop("project");
 
-  await app.click("Everywhere");
+  await app.go("Tools");
   await app.click("Review changes");
   await app.click("Show all changes");
   await stop("review");
@@ -70,6 +72,12 @@ export async function tour(app, home, visit) {
   await stop("memories-selected");
   await app.click("Cancel");
   await stop("memory-list");
+  await app.click("Filter");
+  await stop("filter");
+  await app.click("Filter");
+  await app.click("To check");
+  await stop("to-check");
+  await app.click("All");
   await app.click("Zanzibar deploys");
   await app.click("Versions");
   await app.see("Its file is");
@@ -99,6 +107,13 @@ export async function tour(app, home, visit) {
 
   await app.go("Settings");
   await stop("settings");
+  await app.click("More about backups");
+  await stop("settings-menu");
+  await app.click("More about backups");
+  await app.go("Help");
+  await app.see("Connect");
+  await app.run(() => document.querySelectorAll("details").forEach((topic) => (topic.open = true)));
+  await stop("help");
   await app.go("Projects");
   await stop("projects");
   await app.click("shop-api");

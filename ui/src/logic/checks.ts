@@ -22,6 +22,15 @@ export function problemsFirst(checks: Check[]): Check[] {
   return [...distinct.values()].sort((a, b) => rank([a]) - rank([b]));
 }
 
+/** The window has one notice of its own for each of these, however many tools it touches. */
+const HAS_NOTICE = ["paused", "store-place", "settings"];
+
+/** It is about the memory folder, so every tool that uses the folder has it. */
+export const isOfStore = ({ name }: Check): boolean =>
+  name === "store-write" || name.startsWith("background:");
+
+export const hasNotice = ({ name }: Check): boolean => HAS_NOTICE.includes(name);
+
 /** One cause fails many checks. Of those that one button mends, the first speaks for the rest. */
 export function findingsOf(checks: Check[]): Check[] {
   const mended = new Set<string>();

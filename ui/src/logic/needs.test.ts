@@ -7,7 +7,7 @@ test("connections with the same fault share one need", () => {
   const [one, two] = [connected({ outdated: true }), connected({ outdated: true, name: "Two" })];
   const erased = connected({ missing: ["/file"] });
   expect(needsOf([one, erased, connected(), two], () => [])).toMatchObject([
-    { offer: { label: "Update" }, statuses: [one, two] },
+    { offer: { label: "Bring up to date" }, statuses: [one, two] },
     { offer: { label: "Repair" }, statuses: [erased] },
   ]);
 });

@@ -1,6 +1,6 @@
 // Which connections need the user, each with one sentence and one button.
 import type { Check, Status } from "../bindings";
-import { findingsOf } from "./checks";
+import { findingsOf, hasNotice } from "./checks";
 import { type Standing, standingOf, type Tone } from "./standing";
 
 export interface Need extends Required<Standing> {
@@ -10,7 +10,7 @@ export interface Need extends Required<Standing> {
 const STAKES: Partial<Record<Tone, string>> = {
   bad: "Memories may not get through until this is mended.",
   warn: "Until you see to it, chats may go without your memories.",
-  info: "The connection works, but was set up for an earlier version.",
+  info: "The connection still works.",
 };
 
 /** Connections that have the same thing wrong share one need. */
@@ -32,7 +32,9 @@ function faultOf(status: Status, checks: Check[]): Required<Standing> | null {
   // Staying with the npm package is a choice, and no fault.
   const isChosen = tone === "good" || (status.byNodeTool && tone === "info");
   if (offer && !isChosen) return { label: `${label}. ${STAKES[tone]}`, tone, offer };
-  const finding = findingsOf(checks).find((one) => one.status === "fail" || one.status === "warn");
+  const finding = findingsOf(checks).find(
+    (one) => (one.status === "fail" || one.status === "warn") && !hasNotice(one),
+  );
   if (!finding) return null;
   return {
     label: finding.detail,

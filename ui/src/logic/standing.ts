@@ -33,7 +33,7 @@ export function standingOf(status: Status, isSeen = false): Standing {
   if (status.byNodeTool) return mend("Connected by the npm package", "info", "Switch to this app");
   if (status.programMissing) return mend("memhtml was moved", "bad", "Repair");
   if (status.projectMoved) return mend("The project was moved", "warn", "Repair");
-  if (status.outdated) return mend("Update available", "info", "Update");
+  if (status.outdated) return mend("Set up by an earlier version", "info", "Bring up to date");
   if (status.leftBehind) return mend("Your edit has the old memory folder", "warn", "See why");
   const isKept = status.kept.length > 0;
   if (status.state === "modified" && !isKept) return mend("Changed", "bad", "See what changed");

@@ -19,6 +19,7 @@
 
 <!-- Both labels take up the same cell, so that the button keeps its width. -->
 <button
+  type="button"
   class={{ primary }}
   disabled={text === undefined}
   aria-live="polite"

@@ -16,7 +16,7 @@
 
   const lastUse = $derived.by(() => {
     if (!seen) return "Waiting for a first chat";
-    return seen.usedAt ? `Used memory ${ago(seen.usedAt, now)}` : `In touch ${ago(seen.at, now)}`;
+    return seen.usedAt ? `Used memory ${ago(seen.usedAt, now)}` : `Last seen ${ago(seen.at, now)}`;
   });
 </script>
 

@@ -1,12 +1,10 @@
+<!-- Where the memories are kept. `children` are its buttons. -->
 <script lang="ts">
+  import type { Snippet } from "svelte";
   import type { Overview } from "../bindings";
-  import { chooseStore, showFile } from "../state/actions";
   import { app } from "../state/app.svelte";
 
-  let { overview }: { overview: Overview } = $props();
-  const absence = $derived(
-    app.connections.some(({ storeMissing }) => storeMissing) ? "not found" : "will be created",
-  );
+  let { overview, children }: { overview: Overview; children: Snippet } = $props();
 </script>
 
 <div class="row">
@@ -14,13 +12,8 @@
     <p>Memory folder</p>
     <p class="caption">
       {app.shorten(overview.store)}
-      {#if !overview.storeExists}· {absence}{/if}
+      {#if !overview.storeExists}· {app.isStoreLost ? "not found" : "will be created"}{/if}
     </p>
   </div>
-  <div class="buttons">
-    {#if overview.storeExists}
-      <button onclick={() => showFile(overview.store)}>Show</button>
-    {/if}
-    <button onclick={chooseStore}>Change…</button>
-  </div>
+  <div class="buttons">{@render children()}</div>
 </div>

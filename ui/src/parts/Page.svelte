@@ -53,11 +53,9 @@
             <Icon name="back" size={18} />
           </button>
         {/if}
-        <div class="grow">
-          <h1 tabindex="-1" bind:this={heading}>{title}</h1>
-          {#if subtitle}<p class="caption">{subtitle}</p>{/if}
-        </div>
+        <h1 class="grow" tabindex="-1" bind:this={heading}>{title}</h1>
         {@render corner?.()}
+        {#if subtitle}<p class={["caption", { inset: back }]}>{subtitle}</p>{/if}
       </header>
       {@render children()}
     </div>
@@ -119,11 +117,16 @@
     flex: none;
     flex-wrap: wrap;
     align-items: start;
-    gap: 8px;
+    gap: 0 8px;
     min-height: 30px;
   }
   header p {
+    flex-basis: 100%;
     margin-top: 2px;
+  }
+
+  .inset {
+    padding-left: 30px;
   }
   .back {
     margin-left: -8px;

@@ -13,12 +13,14 @@
     { screen: "projects", label: "Projects" },
     { screen: "activity", label: "Activity" },
     { screen: "settings", label: "Settings" },
+    { screen: "help", label: "Help" },
   ] as const;
   /** The section that each of the other screens lies under. */
   const UNDER: Record<string, Screen> = {
     health: "home",
     another: "tools",
     project: "projects",
+    "project-tools": "projects",
     import: "memories",
   };
 
@@ -32,6 +34,7 @@
   <p class="brand"><img src={logo} alt="" width="26" height="26" /> <strong>memhtml</strong></p>
   {#each SECTIONS as { screen, label } (screen)}
     <button
+      class={{ low: screen === "settings" }}
       aria-current={screen === current ? "page" : undefined}
       disabled={flow.applying}
       onclick={() => app.go(screen)}
@@ -79,6 +82,10 @@
   button :global(svg) {
     color: var(--muted);
   }
+  .low {
+    margin-top: auto;
+  }
+
   button:disabled {
     opacity: 1;
   }

@@ -1,4 +1,4 @@
-<!-- What the user should know before anything else, on Home and on Tools. -->
+<!-- What the user should know before anything else, on Home, Tools and Health. -->
 <script lang="ts">
   import type { Overview, PlaceOverview } from "../bindings";
   import { keyOf } from "../logic/targets";
@@ -22,7 +22,7 @@
 </script>
 
 {#each overview.problems as problem, index (index)}
-  <ProblemNotice {problem} />
+  {#if problem.message !== app.failure?.message}<ProblemNotice {problem} />{/if}
 {/each}
 
 {#if recovery}

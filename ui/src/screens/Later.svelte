@@ -1,5 +1,6 @@
 <!-- The screens that a launch never opens on. They load after the first frame. -->
 <script lang="ts">
+  import type { Component } from "svelte";
   import type { Overview } from "../bindings";
   import { app } from "../state/app.svelte";
   import Activity from "./activity/Activity.svelte";
@@ -14,6 +15,12 @@
   import AnotherTool from "./tools/AnotherTool.svelte";
 
   let { overview }: { overview: Overview } = $props();
+
+  let Help = $state.raw<Component>();
+  $effect(() => {
+    if (app.screen === "help")
+      void import("./help/Help.svelte").then((file) => (Help = file.default));
+  });
 </script>
 
 {#if app.screen === "review"}
@@ -36,4 +43,6 @@
   <Projects />
 {:else if app.screen === "project"}
   <Project />
+{:else if app.screen === "help"}
+  {#if Help}<Help />{/if}
 {/if}

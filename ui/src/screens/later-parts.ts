@@ -3,6 +3,7 @@ export { default as Screens } from "./Later.svelte";
 export { default as Offers } from "./home/Offers.svelte";
 export { default as StoreNeeds } from "./home/StoreNeeds.svelte";
 export { default as Sharing } from "./tools/Sharing.svelte";
-export { default as MissingProject } from "./tools/MissingProject.svelte";
+
 export { default as Lately } from "./home/Lately.svelte";
 export { default as FirstRun } from "./sync/FirstRun.svelte";
+export { default as ChatGpt } from "./tools/ChatGpt.svelte";

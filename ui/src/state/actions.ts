@@ -90,7 +90,7 @@ export async function chooseStore(): Promise<void> {
       ? `Your tools will use the memories in ${app.shorten(store)}.`
       : `There are no memories in ${app.shorten(store)}, so your tools will start afresh.`,
     old &&
-      `Those in ${app.shorten(old)} stay there. To bring them along, go back and press Move… in Settings.`,
+      `Those in ${app.shorten(old)} stay there. To bring them along, go back and choose “Move it” in Settings.`,
     npmNote(app.connections),
   ];
   await flow.start({

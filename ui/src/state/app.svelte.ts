@@ -16,7 +16,9 @@ export type Screen =
   | "activity"
   | "projects"
   | "project"
-  | "settings";
+  | "project-tools"
+  | "settings"
+  | "help";
 
 export interface News {
   text: string;
@@ -32,9 +34,16 @@ class App {
   news = $state.raw<News | null>(null);
   /** The path of a memory that the Memories screen is to open. */
   opening = $state<string | null>(null);
+  /** A shortcut that the Memories screen is to carry out. */
+  asked = $state<"new" | "find" | null>(null);
   /** By folder, once the projects have been read. */
   projectLabels = $state.raw<Record<string, string>>({});
   readonly connections = $derived(this.overview ? connections(this.overview) : []);
+  /** The tools look for the memory folder, and it is not there. */
+  readonly isStoreLost = $derived(
+    !this.overview?.storeExists && this.connections.some(({ storeMissing }) => storeMissing),
+  );
+
   #looks = 0;
   #shown = 0;
 

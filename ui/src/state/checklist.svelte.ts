@@ -5,12 +5,14 @@ import { type Pending, nothingPending, wishesOf } from "../logic/wishes";
 import { app } from "./app.svelte";
 
 class Checklist {
+  /** The one whose tools the "project-tools" screen shows. */
   project = $state<string | null>(null);
   #byPlace = $state.raw<Record<string, Pending>>({});
 
   readonly place = $derived(
-    app.overview?.projects.find(({ project }) => project === this.project) ??
-      app.overview?.everywhere,
+    app.overview?.projects.find(
+      ({ project }) => app.screen === "project-tools" && project === this.project,
+    ) ?? app.overview?.everywhere,
   );
   readonly #key = $derived(this.place?.project ?? "");
   readonly pending = $derived(
@@ -42,10 +44,10 @@ class Checklist {
     this.#byPlace = { "": nothingPending(), ...this.#byPlace, ...Object.fromEntries(fresh) };
   }
 
-  async chooseProject(movedFrom: string | null = null): Promise<void> {
-    const project = await app.change(() => api.chooseProject(movedFrom));
-    if (!project) return;
+  /** Shows the tools of a project that the overview knows. */
+  open(project: string): void {
     this.project = project;
+    app.go("project-tools");
     if (!this.place?.statuses.some(isConnected)) this.edit({ tickFound: true });
   }
 

@@ -62,6 +62,12 @@ class Projects {
     return this.#of(workspace)?.label ?? workspace;
   }
 
+  /** It was added by its folder, which is gone. */
+  isMissing({ stored, folders: [folder] }: Project): boolean {
+    const places = app.overview?.projects ?? [];
+    return !stored && places.some(({ project, missing }) => missing && project === folder);
+  }
+
   open(folder: string | undefined, workspace?: string): void {
     this.#opened = { workspace, folder };
     app.go("project");

@@ -16,7 +16,7 @@
   {:else}
     memhtml found no earlier chats in your tools, and will read new ones as they come.
   {/if}
-  They stay on this computer, less anything that looks like a password or key.
+  They stay on this computer, without anything that looks like a password or key.
   <strong>Parts of a chat with one company’s AI may be shown to another company’s AI,</strong>
   when a chat starts or looks back in the same project.
 </p>

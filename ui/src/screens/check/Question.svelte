@@ -17,8 +17,9 @@
   const { text, detail, memories, file, answers, alike } = $derived(question);
 
   function about({ author, savedIn, at, applies }: CheckMemory): string {
-    const who = author ? authorName(author) : "Saved";
-    return `${who}${savedIn ? ` in ${savedIn}` : ""}, ${ago(at, Date.now())} · ${applies}`;
+    const where = savedIn ? ` in ${savedIn}` : "";
+    const who = author ? `${authorName(author)}${where},` : `Saved${where}`;
+    return `${who} ${ago(at, Date.now())} · ${applies}`;
   }
 
   function choose(answer: CheckAnswer): void {

@@ -1,21 +1,24 @@
 <script lang="ts">
   import { untrack } from "svelte";
   import { api } from "../../api";
-  import { rank } from "../../logic/checks";
+  import type { Check } from "../../bindings";
+  import { findingsOf, hasNotice, isOfStore, rank } from "../../logic/checks";
   import { keyOf, toolCount } from "../../logic/targets";
   import { byName, count } from "../../logic/words";
   import CopyButton from "../../parts/CopyButton.svelte";
-  import DamagedStore from "../../parts/DamagedStore.svelte";
+
   import Empty from "../../parts/Empty.svelte";
-  import LostStore from "../../parts/LostStore.svelte";
+
   import Page from "../../parts/Page.svelte";
-  import PausedNotice from "../../parts/PausedNotice.svelte";
-  import ProblemNotice from "../../parts/ProblemNotice.svelte";
+  import Troubles from "../../parts/Troubles.svelte";
   import { app } from "../../state/app.svelte";
   import { calls } from "../../state/calls.svelte";
-  import { damage } from "../../state/damage.svelte";
+
   import { health } from "../../state/health.svelte";
-  import MeaningSection from "../meaning/MeaningSection.svelte";
+  import { needs } from "../../state/needs.svelte";
+  import ModelRow from "../meaning/ModelRow.svelte";
+  import CloudNotice from "../sync/CloudNotice.svelte";
+  import CheckRow from "./CheckRow.svelte";
   import ToolHealth from "./ToolHealth.svelte";
 
   const checkups = $derived(app.connections.map(({ target }) => health.of(target)));
@@ -25,16 +28,33 @@
       health.of(target).checks.some((c) => c.status === "fail" || c.status === "warn"),
     ),
   );
-  const worstFirst = $derived(
-    [...app.connections].sort(
-      (a, b) => rank(health.of(a.target).checks) - rank(health.of(b.target).checks) || byName(a, b),
+  /** Each once, with a connection through which it can be mended. */
+  const ofStore = $derived(
+    new Map(
+      app.connections.flatMap(({ target }) =>
+        findingsOf(health.of(target).checks)
+          .filter(isOfStore)
+          .map((check) => [check.detail, { check, target }] as const),
+      ),
     ),
   );
+  const worstFirst = $derived(
+    app.connections
+      .filter((status) => !needs.stranded.includes(status))
+      .sort(
+        (a, b) =>
+          rank(health.of(a.target).checks) - rank(health.of(b.target).checks) || byName(a, b),
+      ),
+  );
   const subtitle = $derived.by(() => {
-    if (checkups.length === 0 || damage.isFound) return undefined;
+    if (checkups.length === 0 || needs.isBlocked) return undefined;
     if (running) return "Checking that memories get through…";
     if (troubled.length === 0) return "No problems were found.";
-    return `${count(toolCount(troubled), "tool needs", "tools need")} attention.`;
+    const isOwn = (c: Check) =>
+      ["fail", "warn"].includes(c.status) && !isOfStore(c) && !hasNotice(c);
+    const unwell = troubled.filter(({ target }) => health.of(target).checks.some(isOwn));
+    if (unwell.length === 0) return "Your tools are set up as they should be.";
+    return `${count(toolCount(unwell), "tool needs", "tools need")} attention.`;
   });
 
   let report = $state<string>();
@@ -66,24 +86,24 @@
       </button>{/if}
   {/snippet}
 
-  {#each app.overview?.problems ?? [] as problem, index (index)}
-    {#if problem.message !== app.failure?.message}<ProblemNotice {problem} />{/if}
-  {/each}
-  <LostStore />
-  <DamagedStore />
-  {#if app.overview}<PausedNotice place={app.overview.everywhere} />{/if}
-  {#if !damage.isFound}
+  {#if app.overview}<Troubles overview={app.overview} place={app.overview.everywhere} />{/if}
+  {#if !needs.isBlocked}
+    <CloudNotice />
+    {#if ofStore.size > 0}
+      <section class="card divided" aria-label="The memory folder">
+        {#each ofStore as [detail, finding] (detail)}<CheckRow {...finding} />{/each}
+      </section>
+    {/if}
     {#each worstFirst as status (keyOf(status.target))}
       <ToolHealth {status} />
-    {:else}
-      <Empty
+    {/each}
+    {#if app.connections.length === 0}<Empty
         icon="health"
         title="No tool is connected"
         text="Once you connect one, memhtml checks here that memories really reach it."
       >
         <button onclick={() => app.go("tools")}>Choose tools</button>
-      </Empty>
-    {/each}
-    <MeaningSection />
+      </Empty>{/if}
+    <section class="card" aria-label="Recall by meaning"><ModelRow /></section>
   {/if}
 </Page>

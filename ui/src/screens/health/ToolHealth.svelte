@@ -1,7 +1,7 @@
 <script lang="ts">
   import { api, asFailure } from "../../api";
   import type { Answer, Status } from "../../bindings";
-  import { CHECK_LOOK, findingsOf, problemsFirst } from "../../logic/checks";
+  import { CHECK_LOOK, findingsOf, hasNotice, isOfStore, problemsFirst } from "../../logic/checks";
   import { count } from "../../logic/words";
   import Icon from "../../parts/Icon.svelte";
   import ProblemNotice from "../../parts/ProblemNotice.svelte";
@@ -15,7 +15,11 @@
   let { status }: { status: Status } = $props();
   const { target, name } = $derived(status);
   const checkup = $derived(health.of(target));
-  const findings = $derived(findingsOf(checkup.checks));
+  /** Health shows the others once, above the tools. */
+  const own = $derived(
+    checkup.checks.filter((c) => c.status === "pass" || !(isOfStore(c) || hasNotice(c))),
+  );
+  const findings = $derived(findingsOf(own));
   const all = $derived(problemsFirst(checkup.checks));
   const passed = $derived(all.filter((c) => c.status === "pass"));
   const canBeAsked = $derived(app.overview?.tools.find(({ id }) => id === target.host)?.canBeAsked);

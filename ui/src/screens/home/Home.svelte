@@ -4,9 +4,10 @@
   import Troubles from "../../parts/Troubles.svelte";
   import { app } from "../../state/app.svelte";
   import { calls } from "../../state/calls.svelte";
-  import { damage } from "../../state/damage.svelte";
+
   import { health } from "../../state/health.svelte";
   import { later } from "../../state/later.svelte";
+  import { needs } from "../../state/needs.svelte";
   import { clock } from "../../state/poll.svelte";
   import Needs from "./Needs.svelte";
   import Summary from "./Summary.svelte";
@@ -30,13 +31,15 @@
   <Summary {overview}>
     <Troubles {overview} place={overview.everywhere} />
     <Needs />
-    {#if later.parts && !damage.isFound}<later.parts.StoreNeeds />{/if}
+    {#if later.parts && !needs.isDamaged}<later.parts.StoreNeeds />{/if}
   </Summary>
-  {#if later.parts}<later.parts.Offers />{/if}
-  <div class="columns">
-    <ToolUse now={time.now} />
-    {#if later.parts}<later.parts.Lately now={time.now} />{/if}
-  </div>
+  {#if !needs.isBlocked}
+    {#if later.parts}<later.parts.Offers />{/if}
+    <div class="columns">
+      <ToolUse now={time.now} />
+      {#if later.parts}<later.parts.Lately now={time.now} />{/if}
+    </div>
+  {/if}
 </Page>
 
 <style>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { api, asFailure, type Failure } from "../../api";
-  import type { Lately } from "../../bindings";
+  import type { Lately, Run } from "../../bindings";
   import { ago, count } from "../../logic/words";
   import Empty from "../../parts/Empty.svelte";
   import Icon from "../../parts/Icon.svelte";
@@ -9,15 +9,16 @@
   import { app } from "../../state/app.svelte";
   import { calls } from "../../state/calls.svelte";
   import { projects } from "../../state/projects.svelte";
+  import Week from "./Week.svelte";
 
   let { now }: { now: number } = $props();
   let lately = $state.raw<Lately>();
+  let runs = $state.raw<Run[]>([]);
   let failure = $state.raw<Failure>();
-  const isLost = $derived(app.connections.some(({ storeMissing }) => storeMissing));
 
   async function read(): Promise<void> {
     try {
-      [lately] = await Promise.all([api.savedLately(), projects.load()]);
+      [lately, runs] = await Promise.all([api.savedLately(), api.readActivity(), projects.load()]);
       failure = undefined;
     } catch (error) {
       failure = asFailure(error);
@@ -32,7 +33,8 @@
 
 {#if failure}
   <div><ProblemNotice problem={failure} /></div>
-{:else if lately && !(isLost && lately.count === 0)}
+{:else if lately}
+  {#if lately.count > 0}<Week {lately} {runs} />{/if}
   <Section title="Saved lately">
     {#snippet corner()}
       {#if lately && lately.count > 0}
@@ -41,12 +43,7 @@
         </button>
       {/if}
     {/snippet}
-    {#if lately.count > 0}
-      <p class="row caption">
-        In the last seven days your chats used {count(lately.used, "memory", "memories")}, and
-        {count(lately.learned, "new one was", "new ones were")} saved.
-      </p>
-    {/if}
+
     {#each lately.newest as { path, title, workspace, at } (path)}
       <button class="row" onclick={() => app.openMemory(path)}>
         <span class="grow">

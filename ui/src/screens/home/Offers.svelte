@@ -3,8 +3,10 @@
   import HistoryOffer from "../activity/HistoryOffer.svelte";
   import ImportNotice from "../import/ImportNotice.svelte";
   import ModelNotice from "../meaning/ModelNotice.svelte";
+  import UpdateNotice from "../updates/UpdateNotice.svelte";
 </script>
 
+<UpdateNotice />
 <ModelNotice />
 <ImportNotice />
 <HistoryOffer />

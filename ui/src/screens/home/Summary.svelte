@@ -17,11 +17,12 @@
   );
 
   const tally = $derived.by(() => {
+    if (needs.isBlocked) return "memhtml can’t work properly until you see to this.";
     if (all === 0) return "Connect your AI tools, and they share one memory.";
-    if (seen === 0 && needs.number > 0) return "No tool has been in touch yet.";
+    if (seen === 0 && needs.number > 0) return "No tool has used memhtml yet.";
     if (seen === 0) return "Start a new chat in a connected tool, and tell it “remember that…”.";
-    if (seen === all) return `${all === 1 ? "Your tool" : "Each of your tools"} has been in touch.`;
-    return `${seen} of your ${all} tools ${seen === 1 ? "has" : "have"} been in touch so far.`;
+    if (seen === all) return `${all === 1 ? "Your tool" : "Each of your tools"} has used memhtml.`;
+    return `${seen} of your ${all} tools ${seen === 1 ? "has" : "have"} used memhtml so far.`;
   });
 
   const [tone, icon, title] = $derived.by((): [Tone, IconName, string] => {

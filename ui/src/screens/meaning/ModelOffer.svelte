@@ -8,7 +8,7 @@
 </script>
 
 {#if isOffered()}
-  <div class="card row">
+  <div class="row offer">
     <input {id} type="checkbox" aria-describedby="{id}-text" bind:checked={model.wanted} />
     <div class="grow">
       <label for={id}>
@@ -21,11 +21,3 @@
     </div>
   </div>
 {/if}
-
-<style>
-  .row {
-    flex-wrap: nowrap;
-    gap: 20px;
-    padding-left: 23px;
-  }
-</style>

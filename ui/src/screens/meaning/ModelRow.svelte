@@ -4,7 +4,7 @@
   import { model } from "./model.svelte";
   import OtherLanguages from "./OtherLanguages.svelte";
 
-  /** `children` is shown when there is nothing to download. */
+  /** `children` comes after that button. */
   let { children }: { children?: Snippet } = $props();
 
   const percent = (share: number) => Math.floor(share * 100);
@@ -29,13 +29,16 @@
       <p>Downloading the language model: {percent(model.share)}% of {model.size}</p>
       <progress aria-label="Download" value={model.share}></progress>
     {:else if model.status}
-      <p>{model.status.summary}</p>
+      <p>Recall by meaning</p>
+      <p class="caption">{model.status.summary}</p>
       {#if model.failure}
         <p role="alert">{model.failure.message} {model.failure.hint}</p>
       {:else if model.isMissing}
         <p class="caption">
-          It reads {model.isMultilingual ? "many languages" : "English"}. It is {model.size}, comes
-          from {model.status.source}, and runs on this computer.
+          With it, asking about a car brings up “I drive a Volvo”. It reads {model.isMultilingual
+            ? "many languages"
+            : "English"}, is {model.size}, comes from {model.status.source}, and runs on this
+          computer.
         </p>
       {:else if coverage < 1}
         <p class="caption">
@@ -54,22 +57,22 @@
       {/if}
     {/if}
   </div>
-  {#if model.share !== null}
-    <button onclick={() => model.task.cancel()}>Cancel</button>
-  {:else if model.isMissing}
-    <button onclick={() => model.download()}>{verb}</button>
-    {#if model.isMultilingual}
-      <button onclick={() => model.download(false)}>English only ({model.sizeOf(false)})</button>
-    {/if}
-  {:else}
-    {#if isEnglishOnly}<OtherLanguages />{/if}
+  <div class="buttons">
+    {#if model.share !== null}
+      <button onclick={() => model.task.cancel()}>Cancel</button>
+    {:else if model.isMissing}
+      <button onclick={() => model.download()}>{verb}</button>
+      {#if model.isMultilingual}
+        <button onclick={() => model.download(false)}>English only ({model.sizeOf(false)})</button>
+      {/if}
+    {:else if isEnglishOnly}<OtherLanguages />{/if}
     {@render children?.()}
-  {/if}
+  </div>
 </div>
 
 <style>
   .grow {
-    flex-basis: 320px;
+    flex-basis: 260px;
     font-variant-numeric: tabular-nums;
   }
 

@@ -1,11 +1,12 @@
-<!-- One line: where a memory applies, its kind, its author and its age. -->
+<!-- One line: where a memory applies, what is special about it, and then `children`. -->
 <script lang="ts">
+  import type { Snippet } from "svelte";
   import { drafts } from "./drafts.svelte";
-  import { age, appliesOf, authorName, hasExpired, kindName, taskState } from "./names";
+  import { appliesOf, hasExpired, taskState } from "./names";
   import type { Row } from "./search";
   import { shelf } from "./shelf.svelte";
 
-  let { row }: { row: Row } = $props();
+  let { row, children }: { row: Row; children: Snippet } = $props();
   const applies = $derived(appliesOf(row));
   const isTask = $derived(row.kind === "task");
   const place = $derived(isTask && !row.workspace ? "No project" : shelf.placeName(applies));
@@ -21,10 +22,8 @@
   <span class="rest">
     {#if warning}<span class="warning">{warning}</span> ·{/if}
     {#if row.steering === "pinned"}Pinned ·{/if}
-    {isTask ? taskState(row) : kindName(row.kind)}
-    {#if row.author}· {authorName(row.author)}{/if}
+    {#if isTask}{taskState(row)}{:else}{@render children()}{/if}
   </span>
-  <span>{age(row.updatedAt, Date.now())}</span>
 </span>
 
 <style>

@@ -1,6 +1,7 @@
 <!-- A memory to compare with another, and what can be done with it. -->
 <script lang="ts">
   import type { Snippet } from "svelte";
+  import { ago } from "../../logic/words";
   import About from "./About.svelte";
   import type { Row } from "./search";
 
@@ -12,7 +13,7 @@
     <strong>{row.title}</strong>
     {#if row.text}<p>{row.text.slice(0, 400)}{row.text.length > 400 ? "…" : ""}</p>{/if}
   </div>
-  <About {row} />
+  <About {row}>Changed {ago(row.updatedAt, Date.now())}</About>
   <div class="buttons">{@render children()}</div>
 </div>
 

@@ -131,8 +131,8 @@
     <EditorFields {typed} {type} />
     {#if whole.memory?.fragile.length}
       <p class="caption">
-        It holds markup that plain text cannot show ({whole.memory.fragile.join(", ")}). A part that
-        you change becomes plain text; the rest keeps its markup.
+        It has formatting that cannot be shown here. A part that you change becomes plain text, and
+        the rest keeps its formatting.
       </p>
     {/if}
     <div class="stack" role="status" bind:this={answers}>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Applies, TypedMemory } from "../../bindings";
-  import { KINDS, reach } from "./names";
+  import { reach } from "./names";
   import PlaceSelect from "./PlaceSelect.svelte";
 
   interface Props {
@@ -8,6 +8,7 @@
     type: (change: Partial<TypedMemory>) => void;
   }
   let { typed, type }: Props = $props();
+  const id = $props.id();
   const PREFERENCE = "user_preference";
   const isTask = $derived(typed.kind === "task");
 
@@ -17,11 +18,6 @@
     else if (applies === "when-relevant" && typed.kind === PREFERENCE)
       type({ applies, kind: "semantic" });
     else type({ applies });
-  }
-
-  function sort(kind: string): void {
-    if (typeof typed.applies === "object") type({ kind });
-    else type({ kind, applies: kind === PREFERENCE ? "every-chat" : "when-relevant" });
   }
 
   function onkeydown(event: KeyboardEvent & { currentTarget: HTMLTextAreaElement }): void {
@@ -44,41 +40,41 @@
   value={typed.title}
   oninput={({ currentTarget }) => type({ title: currentTarget.value })}
 />
-<div class="buttons">
+<div class="fields">
+  <span class="caption" aria-hidden="true">Applies</span>
   <PlaceSelect label="Applies" value={typed.applies} forTask={isTask} choose={place} />
-  {#if !isTask}
-    <select
-      aria-label="Kind"
-      value={typed.kind}
-      onchange={({ currentTarget }) => sort(currentTarget.value)}
-    >
-      {#each Object.entries(KINDS).filter(([kind]) => kind !== "task") as [kind, name] (kind)}
-        <option value={kind}>{name}</option>
-      {/each}
-    </select>
-  {/if}
-  <label class="caption">
-    True until
-    <input
-      type="text"
-      size="11"
-      placeholder="YYYY-MM-DD"
-      value={typed.until}
-      oninput={({ currentTarget }) => type({ until: currentTarget.value.trim() })}
-    />
-  </label>
+  <p class="caption">{reach(typed.applies, typed.kind)}</p>
+  <label class="caption" for={id}>True until</label>
+  <input
+    {id}
+    type="text"
+    placeholder="No end, or YYYY-MM-DD"
+    value={typed.until}
+    oninput={({ currentTarget }) => type({ until: currentTarget.value.trim() })}
+  />
 </div>
-<p class="caption">{reach(typed.applies, typed.kind)}</p>
 
 <style>
   textarea {
     flex: 1 0 96px;
-    max-height: 240px;
+    max-height: 200px;
     padding: 8px 10px;
     line-height: 1.5;
     resize: none;
   }
-  p {
-    margin-top: -4px;
+  .fields {
+    display: grid;
+    grid-template-columns: max-content minmax(0, 1fr);
+    align-items: center;
+    gap: 6px 12px;
+  }
+
+  .fields p {
+    grid-column: 2;
+  }
+
+  .fields input {
+    max-width: 200px;
+    font-size: var(--small);
   }
 </style>

@@ -1,8 +1,10 @@
 <!-- The search field, and the lists that it searches. -->
 <script lang="ts">
   import Icon from "../../parts/Icon.svelte";
+  import { app } from "../../state/app.svelte";
   import { questions } from "../check/list.svelte";
   import { api } from "./api";
+  import Filters from "./Filters.svelte";
   import { report } from "./shelf.svelte";
   import { type Tab, view } from "./view.svelte";
 
@@ -15,10 +17,14 @@
   const TYPING_PAUSE_MS = 250;
 
   const size = (tab: Tab) => (tab === "check" ? questions.total : view.tabs[tab].length);
-  const hasQuestions = $derived(questions.total + questions.problems.length > 0);
-  const tabs = $derived(
-    TABS.filter(([tab]) => tab !== "check" || hasQuestions || view.tab === tab),
-  );
+  // A tab is hidden while it holds nothing at all, so that none comes and goes with a search.
+  const holdsAny = $derived({
+    memories: true,
+    tasks: view.all.some((row) => row.kind === "task" && !row.archived),
+    check: questions.total + questions.problems.length > 0,
+    archive: view.all.some((row) => row.archived),
+  });
+  const tabs = $derived(TABS.filter(([tab]) => holdsAny[tab] || view.tab === tab));
   let field: HTMLInputElement;
 
   $effect(() => {
@@ -32,12 +38,14 @@
     return () => clearTimeout(timer);
   });
 
-  function shortcut(event: KeyboardEvent): void {
-    if (event.key !== "f" || !(event.ctrlKey || event.metaKey)) return;
-    event.preventDefault();
-    view.isPaneOpen = false;
-    requestAnimationFrame(() => field.select());
-  }
+  $effect(() => {
+    if (app.asked !== "find") return;
+    [app.asked, view.isPaneOpen] = [null, false];
+    requestAnimationFrame(() => {
+      field.focus();
+      field.select();
+    });
+  });
 
   function onkeydown(event: KeyboardEvent): void {
     if (event.key === "Escape") view.query = "";
@@ -46,8 +54,6 @@
     document.querySelector<HTMLElement>("[data-cursor]")?.focus();
   }
 </script>
-
-<svelte:window onkeydown={shortcut} />
 
 <div class="finder">
   <div class="search">
@@ -62,20 +68,21 @@
       {onkeydown}
     />
   </div>
-  <div class="tabs" role="group" aria-label="Lists">
-    {#each tabs as [tab, label] (tab)}
-      <button aria-pressed={view.tab === tab} onclick={() => view.show(tab)}>
-        {label} <span class="muted">{size(tab)}</span>
-      </button>
-    {/each}
-  </div>
+  {#if view.tab !== "check"}<Filters />{/if}
+  {#if tabs.length > 1}<div class="tabs" role="group" aria-label="Lists">
+      {#each tabs as [tab, label] (tab)}
+        <button aria-pressed={view.tab === tab} onclick={() => view.show(tab)}>
+          {label} <span class="muted">{size(tab)}</span>
+        </button>
+      {/each}
+    </div>{/if}
 </div>
 
 <style>
   .finder {
     display: flex;
     flex-wrap: wrap;
-    gap: 8px 10px;
+    gap: 8px;
   }
   .search {
     position: relative;

@@ -8,7 +8,7 @@
   import ListRow from "./ListRow.svelte";
   import { view } from "./view.svelte";
 
-  const HEIGHT = 78;
+  const HEIGHT = 52;
   const SPARE = 3;
   const NOTHING = {
     memories: ["No memories here", "What you add, and what your tools save, appears in this list."],
@@ -130,6 +130,8 @@
   .frame {
     position: absolute;
     inset: 0;
+    /* Keeps its scroll bar under the Filter menu. */
+    isolation: isolate;
     display: flex;
     flex-direction: column;
   }

@@ -1,5 +1,6 @@
 <script lang="ts">
   import About from "./About.svelte";
+  import { age } from "./names";
   import { excerpt, marked, type Row } from "./search";
   import { view } from "./view.svelte";
 
@@ -49,13 +50,11 @@
     {onkeydown}
     onclick={open}
   >
-    <span class={["words", { both: row.text }]}>
-      <span class="title">{@render withMarks(row.title.slice(0, 200))}</span>
-      {#if row.text}
-        <span class="muted">{@render withMarks(excerpt(row.text, view.terms))}</span>
-      {/if}
+    <span class="line">
+      <span class="title one-line">{@render withMarks(row.title.slice(0, 200))}</span>
+      <span class="age">{age(row.updatedAt, Date.now())}</span>
     </span>
-    <About {row} />
+    <About {row}>{@render withMarks(excerpt(row.text, view.terms))}</About>
   </button>
 </li>
 
@@ -82,14 +81,14 @@
   }
   input {
     position: absolute;
-    top: 30px;
+    top: 17px;
     left: 12px;
   }
   button {
     display: flex;
     flex-direction: column;
     align-items: stretch;
-    gap: 2px;
+    gap: 1px;
     width: 100%;
     height: 100%;
     padding: 0 14px 0 42px;
@@ -101,22 +100,20 @@
     line-height: 19px;
     text-align: left;
   }
-  .words {
-    display: -webkit-box;
-    overflow: hidden;
-    -webkit-box-orient: vertical;
-    -webkit-line-clamp: 2;
-    line-clamp: 2;
+  .line {
+    display: flex;
+    gap: 8px;
   }
-  .both,
-  .both > span {
-    display: block;
-    overflow: hidden;
-    text-overflow: ellipsis;
-    white-space: nowrap;
-  }
+
   .title {
+    flex: 1;
     font-weight: 600;
+  }
+
+  .age {
+    flex: none;
+    color: var(--muted);
+    font-size: 12px;
   }
   mark {
     border-radius: 2px;

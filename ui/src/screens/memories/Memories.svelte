@@ -14,7 +14,7 @@
   import { work } from "./actions.svelte";
   import { api } from "./api";
   import { drafts, NEW } from "./drafts.svelte";
-  import Filters from "./Filters.svelte";
+
   import Finder from "./Finder.svelte";
   import List from "./List.svelte";
   import Pane from "./Pane.svelte";
@@ -23,14 +23,16 @@
   import { CROWDED, view } from "./view.svelte";
 
   let { overview }: { overview: Overview } = $props();
-  const lost = $derived(!overview.storeExists && app.connections.some((s) => s.storeMissing));
+  const lost = $derived(app.isStoreLost);
   const isEmpty = $derived(shelf.rows?.size === 0 && questions.total === 0 && view.tab !== "check");
   const subtitle = $derived.by(() => {
     if (!shelf.rows || lost) return undefined;
     const active = view.all.filter((row) => !row.archived);
     const tasks = active.filter((row) => row.kind === "task").length;
     const memories = count(active.length - tasks, "memory", "memories");
-    return `${memories}${tasks ? ` and ${count(tasks, "task")}` : ""} in ${app.shorten(overview.store)}`;
+    const isNarrowed = (view.terms.length > 0 || view.isFiltered) && view.tab !== "check";
+    const shown = isNarrowed ? ` · ${count(view.rows.length, "shown", "shown")}` : "";
+    return `${memories}${tasks ? ` and ${count(tasks, "task")}` : ""} in ${app.shorten(overview.store)}${shown}`;
   });
 
   // Each new overview, as when the window regains focus, is a reason to look again.
@@ -42,6 +44,12 @@
   $effect(() => {
     const path = app.opening;
     if (path !== null) untrack(() => void open(path));
+  });
+
+  $effect(() => {
+    if (app.asked === "new" && !lost) untrack(() => view.open({ edit: NEW }));
+    // A search is left for its field, which is there once there is a list.
+    if (app.asked === "new" || lost || isEmpty) app.asked = null;
   });
 
   async function look(): Promise<void> {
@@ -74,8 +82,10 @@
   fill
 >
   {#snippet corner()}
-    {#if !lost && !isEmpty}<button onclick={() => view.open("try")}>Try a prompt</button>{/if}
-    <button disabled={lost} onclick={() => app.go("import")}>Import…</button>
+    {#if !lost && !isEmpty}<button class="plain" onclick={() => view.open("try")}>
+        Try a prompt
+      </button>{/if}
+    <button class="plain" disabled={lost} onclick={() => app.go("import")}>Import…</button>
     <button class="primary" disabled={lost} onclick={() => view.open({ edit: NEW })}>
       <Icon name="plus" size={14} /> Add a memory
       {#if drafts.of(NEW) && typeof view.pane !== "object"}<span class="draft">Draft</span>{/if}
@@ -118,13 +128,11 @@
         <ToCheck terms={view.query.toLowerCase().split(/\s+/)} />
       {:else}
         <div class="card library">
-          <div class="bar of-list">
-            {#if view.ticked.length > 0}<Ticked />{:else}<Filters />{/if}
-          </div>
           <div class="split">
             <div class="list of-list"><List /></div>
             <div class="pane"><Pane /></div>
           </div>
+          {#if view.ticked.length > 0}<div class="bar of-list"><Ticked /></div>{/if}
         </div>
       {/if}
     </div>
@@ -152,10 +160,11 @@
     display: flex;
     flex-wrap: wrap;
     align-items: center;
-    gap: 4px;
+    gap: 6px;
     min-height: 43px;
     padding: 6px 8px 6px 12px;
-    border-bottom: 1px solid var(--line);
+    border-top: 1px solid var(--line);
+    background: var(--sunken);
   }
   .split {
     display: flex;
@@ -181,7 +190,7 @@
 
   @media (min-width: 900px) {
     .list {
-      flex: 0 0 clamp(320px, 42%, 480px);
+      flex: 0 0 clamp(340px, 46%, 520px);
       border-right: 1px solid var(--line);
     }
   }

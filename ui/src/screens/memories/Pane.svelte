@@ -44,6 +44,10 @@
     {#key editing}<Editor path={editing} {leave} />{/key}
   {:else if view.pane === "try"}
     <TryPrompt />
+  {:else if view.ticked.length > 0 && view.current}
+    <!-- The buttons under the list act on the selection, so none here acts on one memory. -->
+    <h2>{view.current.title}</h2>
+    <p>{view.current.text}</p>
   {:else if view.current}
     <Reader row={view.current} />
   {/if}

@@ -1,16 +1,9 @@
 <script lang="ts">
+  import Inline from "./Inline.svelte";
   import { blocksOf } from "./prose";
 
   let { text }: { text: string } = $props();
 </script>
-
-{#snippet inline(words: string)}
-  {#each words.split(/(`[^`\n]+`|\*\*[^*\n]+\*\*)/) as piece, at (at)}
-    {#if at % 2 === 0}{piece}{:else if piece.startsWith("`")}<code>
-        {piece.slice(1, -1)}
-      </code>{:else}<strong>{piece.slice(2, -2)}</strong>{/if}
-  {/each}
-{/snippet}
 
 <div class="prose">
   {#each blocksOf(text) as block, at (at)}
@@ -21,10 +14,10 @@
     {:else if block.kind === "item"}
       <div class="item" style:margin-left="{block.depth * 20}px">
         <span class="muted">{block.bullet}</span>
-        <p>{@render inline(block.text)}</p>
+        <p><Inline text={block.text} /></p>
       </div>
     {:else}
-      <p>{@render inline(block.text)}</p>
+      <p><Inline text={block.text} /></p>
     {/if}
   {/each}
 </div>
@@ -51,10 +44,5 @@
   }
   .prose > :is(.item, h3, p) + .item {
     margin-top: 3px;
-  }
-  code {
-    padding: 1px 4px;
-    border-radius: 4px;
-    background: var(--hover);
   }
 </style>

@@ -21,14 +21,8 @@
   }
 </script>
 
-<input
-  type="checkbox"
-  aria-label="Select all"
-  checked={isAll}
-  indeterminate={!isAll}
-  onchange={() => view.tickAll(!isAll)}
-/>
 <strong class="grow" role="status">{count(rows.length, "selected", "selected")}</strong>
+{#if !isAll}<button class="plain" onclick={() => view.tickAll(true)}>Select all</button>{/if}
 {#if work.isUnderWay}
   <StateLabel label="Working…" tone="busy" />
 {:else}
@@ -61,14 +55,6 @@
 {/if}
 
 <style>
-  input {
-    margin-right: 8px;
-  }
-  input:indeterminate {
-    border-color: var(--accent);
-    background: linear-gradient(var(--on-accent), var(--on-accent)) center / 9px 2px no-repeat
-      var(--accent);
-  }
   strong {
     flex-basis: 80px;
     font-size: var(--small);

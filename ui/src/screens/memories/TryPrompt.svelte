@@ -87,13 +87,16 @@
   <p class="caption">See what a tool would be given.</p>
 </div>
 <form class="stack" {onsubmit}>
-  <input
-    type="text"
-    aria-label="Your prompt"
-    placeholder="Type it as you would in a chat"
-    bind:value={asked.prompt}
-    {@attach (field) => field.focus()}
-  />
+  <div class="ask">
+    <input
+      type="text"
+      aria-label="Your prompt"
+      placeholder="Type it as you would in a chat"
+      bind:value={asked.prompt}
+      {@attach (field) => field.focus()}
+    />
+    <button class="primary" disabled={asked.prompt.trim() === ""}>Try</button>
+  </div>
   <div class="buttons">
     {#if tool}
       <select
@@ -109,7 +112,6 @@
       <option value={null}>In no project</option>
       {#each places as [folder, name] (folder)}<option value={folder}>In {name}</option>{/each}
     </select>
-    <button class="primary" disabled={asked.prompt.trim() === ""}>Try</button>
   </div>
 </form>
 
@@ -139,7 +141,7 @@
     </div>
     {#if trial.nearMisses.length > 0}
       <div class="stack">
-        <h3>Near misses</h3>
+        <h3>Close, but not given</h3>
         <ul>
           {#each trial.nearMisses as miss (miss.path)}
             {const shared = $derived(miss.shared.map((word) => `“${word}”`).join(", "))}
@@ -173,6 +175,11 @@
 </div>
 
 <style>
+  .ask {
+    display: flex;
+    gap: 8px;
+  }
+
   .answer {
     display: flex;
     flex-direction: column;

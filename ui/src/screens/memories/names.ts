@@ -10,8 +10,8 @@ export const KINDS: Record<string, string> = {
   verdict: "Decision",
   error_pattern: "Pitfall",
   agent_insight: "Insight",
-  precedent: "Precedent",
-  arc: "Storyline",
+  precedent: "Example",
+  arc: "Summary",
   task: "Task",
 };
 

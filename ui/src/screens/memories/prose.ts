@@ -1,7 +1,8 @@
 // A memory's text in the blocks that the reading pane shows. All of it stays text.
 
 export type Block =
-  | { kind: "paragraph" | "heading" | "code"; text: string }
+  | { kind: "paragraph" | "code"; text: string }
+  | { kind: "heading"; text: string; level: number }
   | { kind: "item"; text: string; bullet: string; depth: number };
 
 export function blocksOf(text: string): Block[] {
@@ -22,7 +23,7 @@ export function blocksOf(text: string): Block[] {
       while (at < lines.length && !lines[at]?.trim().startsWith(fence)) at++;
       blocks.push({ kind: "code", text: lines.slice(start, at).join("\n") });
     } else if (/^#+ /.test(line)) {
-      blocks.push({ kind: "heading", text: line.replace(/^#+ /, "") });
+      blocks.push({ kind: "heading", text: line.replace(/^#+ /, ""), level: line.indexOf(" ") });
     } else if (bullet) {
       const depth = Math.min(4, Math.floor(indent.length / 2));
       open = { kind: "item", text: item, bullet: /\d/.test(bullet) ? bullet : "•", depth };

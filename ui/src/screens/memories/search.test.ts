@@ -27,7 +27,7 @@ test("a match is marked as it was written, and brought into view", () => {
 
 test("text is read as headings, lists, code and paragraphs", () => {
   expect(blocksOf("# A\nb\nc\n  - d\n2. e\n\n````sh\n```\n````")).toEqual([
-    { kind: "heading", text: "A" },
+    { kind: "heading", text: "A", level: 1 },
     { kind: "paragraph", text: "b\nc" },
     { kind: "item", text: "d", bullet: "•", depth: 1 },
     { kind: "item", text: "e", bullet: "2.", depth: 0 },

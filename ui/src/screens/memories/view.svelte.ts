@@ -112,6 +112,7 @@ class View {
     const others = [...this.#ticked].filter((path) => !paths.has(path));
     this.#ticked = new Set(on ? [...others, ...paths] : others);
     this.#anchor = this.rows[at]?.path ?? null;
+    if (this.pane === "read") this.isPaneOpen = false;
   }
 
   tickAll(on: boolean): void {

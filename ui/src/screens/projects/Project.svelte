@@ -8,6 +8,7 @@
   import { projects } from "../../state/projects.svelte";
   import DeleteProject from "./DeleteProject.svelte";
   import Identity from "./Identity.svelte";
+  import MissingProject from "./MissingProject.svelte";
   import Rules from "./Rules.svelte";
   import Strays from "./Strays.svelte";
 
@@ -28,6 +29,8 @@
       title="This project is no longer listed"
       text="Go back to see the others."
     />
+  {:else if folder && projects.isMissing(project)}
+    <MissingProject project={folder} />
   {:else}
     {#if project.stored?.problem}
       <Notice tone="bad" title="Its memories reach no chat">

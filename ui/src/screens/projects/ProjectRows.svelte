@@ -32,6 +32,8 @@
     </span>
     {#if project.stored?.problem}
       <StateLabel label="Can’t be read" tone="bad" />
+    {:else if projects.isMissing(project)}
+      <StateLabel label="Can’t be found" tone="warn" />
     {:else}
       <span class="caption">{rules(project)}</span>
     {/if}

@@ -3,12 +3,13 @@
   import { api } from "../../api";
   import { isConnected } from "../../logic/targets";
   import { listed } from "../../logic/words";
-  import ProjectRecall from "../../parts/ProjectRecall.svelte";
+
   import Section from "../../parts/Section.svelte";
   import SwitchRow from "../../parts/SwitchRow.svelte";
   import { app } from "../../state/app.svelte";
   import { checklist } from "../../state/checklist.svelte";
   import { type Project, projects } from "../../state/projects.svelte";
+  import ProjectRecall from "./ProjectRecall.svelte";
 
   let { project, folder }: { project: Project; folder?: string } = $props();
 
@@ -26,11 +27,11 @@
     const parts = [
       say(
         inherited.map(({ name }) => name),
-        "inherited from Everywhere",
+        "as everywhere else",
       ),
       say(
         own.map(({ name }) => name),
-        "connected for this project",
+        "with a set-up for this project",
       ),
     ];
     return parts.join(" ").trim() || "No tool is connected.";
@@ -56,9 +57,7 @@
 
   async function showTools(folder: string): Promise<void> {
     const root = await app.change(() => api.rememberProject(folder));
-    if (!root) return;
-    checklist.project = root;
-    app.go("tools");
+    if (root) checklist.open(root);
   }
 </script>
 

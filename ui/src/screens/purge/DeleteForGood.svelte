@@ -90,7 +90,7 @@
       {@render folded(count(plan.chats.length, "message") + " in saved chats", turns(plan.chats))}
     </div>
     {@render folded(
-      `Kept, in doubt: ${count(plan.chatsKept.length, "message")} in saved chats`,
+      `Not deleted: ${count(plan.chatsKept.length, "message")} in saved chats that may be about it`,
       turns(plan.chatsKept),
     )}
     <div>

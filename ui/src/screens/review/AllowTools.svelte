@@ -13,7 +13,7 @@
 </script>
 
 {#if names.length > 0}
-  <div class="card row">
+  <div class="row offer">
     <input
       {id}
       type="checkbox"
@@ -29,11 +29,3 @@
     </div>
   </div>
 {/if}
-
-<style>
-  .row {
-    flex-wrap: nowrap;
-    gap: 20px;
-    padding-left: 23px;
-  }
-</style>

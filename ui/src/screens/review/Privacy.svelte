@@ -17,7 +17,7 @@
       {#if connects}
         <p>
           <strong>A memory that a tool is given goes to its AI provider,</strong>
-          like anything you type there. Connecting uses no network.
+          like anything you type there.
         </p>
       {/if}
       {#if savedTools.length > 0}

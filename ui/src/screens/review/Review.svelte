@@ -14,6 +14,8 @@
   import Privacy from "./Privacy.svelte";
   import ModelOffer from "../meaning/ModelOffer.svelte";
   import { applyWithOffer } from "../meaning/offer";
+  import { answerUpdateOffer } from "../updates/offer";
+  import UpdateOffer from "../updates/UpdateOffer.svelte";
   import ToolChanges from "./ToolChanges.svelte";
 
   let showsAll = $state(false);
@@ -42,7 +44,9 @@
 
   /** Apply lies where the button that led here did, so a double click must not reach it. */
   function apply({ detail: clicks }: MouseEvent): void {
-    if (clicks < 2) void applyWithOffer();
+    if (clicks > 1) return;
+    answerUpdateOffer();
+    void applyWithOffer();
   }
 
   /** Coming back from an editor, the user expects a mended file to be noticed. */
@@ -73,8 +77,7 @@
 
   {#if review}
     {#if flow.reviewed}<Privacy reviewed={flow.reviewed} />{/if}
-    <ModelOffer />
-    <AllowTools />
+    <div class="card divided offers"><ModelOffer /><UpdateOffer /><AllowTools /></div>
     {#each [...blocked, ...ready] as tool (keyOf(tool.target))}<ToolChanges
         {tool}
         {showsAll}
@@ -119,6 +122,10 @@
 </Page>
 
 <style>
+  .offers:not(:has(:global(.row))) {
+    display: none;
+  }
+
   .setup {
     padding-block: 5px;
   }

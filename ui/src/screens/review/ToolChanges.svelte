@@ -23,6 +23,16 @@
   const answers = $derived(flow.answers[keyOf(tool.target)] ?? []);
   const warnings = $derived(blocked ? [] : tool.warnings);
   const remarks = $derived([tool.obstacles, answers, warnings]);
+  const isUntried = $derived(
+    tool.action === "connect" &&
+      !app.overview?.tools.find(({ id }) => id === tool.target.host)?.isTested,
+  );
+  const notes = $derived([
+    ...tool.notes,
+    ...(isUntried
+      ? [`This follows ${tool.name}’s own instructions, but has not been tried in it.`]
+      : []),
+  ]);
   const changes = $derived(changesOf(tool));
 </script>
 
@@ -65,10 +75,10 @@
       {/each}
     </div>
   {/if}
-  {#if !blocked && changes.length + tool.notes.length > 0}
+  {#if !blocked && changes.length + notes.length > 0}
     <div class="changes">
       {#each changes as change, index (index)}<ChangeRow {change} {showsAll} />{/each}
-      {#each tool.notes as note, index (index)}
+      {#each notes as note, index (index)}
         <p class="note"><Icon name="info" /> <span class="grow">{app.shorten(note)}</span></p>
       {/each}
     </div>

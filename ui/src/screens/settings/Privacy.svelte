@@ -2,7 +2,7 @@
   import { api } from "../../api";
   import type { Overview } from "../../bindings";
   import { listed } from "../../logic/words";
-  import Section from "../../parts/Section.svelte";
+
   import SwitchRow from "../../parts/SwitchRow.svelte";
   import { reviewHistoryOn, setPaused } from "../../state/actions";
   import { app } from "../../state/app.svelte";
@@ -37,30 +37,29 @@
   }
 </script>
 
-<Section title="Privacy" note="What is kept of your chats, and what they are given.">
-  <SwitchRow
-    label="Keep a history of my chats"
-    text={truth}
-    on={isOn}
-    disabled={!isOn && able.length === 0}
-    change={switchHistory}
-  />
-  {#if isOn && !overview.sharesHistory}
-    <div class="row">
-      <p class="grow caption">Other tools’ earlier chats are not read, and none is handed over.</p>
-      <button onclick={reviewHistoryOn}>Carry on in any tool…</button>
-    </div>
-  {:else if isOn && unsaved.length > 0}
-    <div class="row">
-      <p class="grow caption">Chats in {listed(unsaved)} are not saved.</p>
-      <button onclick={reviewHistoryOn}>Save those too…</button>
-    </div>
-  {/if}
-  <ClearHistory />
-  <SwitchRow
-    label="Pause recall everywhere"
-    text="While paused, no chat gets memories or is saved. Tools can still search if you ask."
-    on={overview.everywhere.paused}
-    change={(paused) => setPaused(null, paused)}
-  />
-</Section>
+<SwitchRow
+  label="Keep a history of my chats"
+  text={truth}
+  on={isOn}
+  disabled={!isOn && able.length === 0}
+  change={switchHistory}
+>
+  {#if overview.storeExists}<ClearHistory />{/if}
+</SwitchRow>
+{#if isOn && !overview.sharesHistory}
+  <div class="row">
+    <p class="grow caption">Other tools’ earlier chats are not read, and none is handed over.</p>
+    <button onclick={reviewHistoryOn}>Carry on in any tool…</button>
+  </div>
+{:else if isOn && unsaved.length > 0}
+  <div class="row">
+    <p class="grow caption">Chats in {listed(unsaved)} are not saved.</p>
+    <button onclick={reviewHistoryOn}>Save those too…</button>
+  </div>
+{/if}
+<SwitchRow
+  label="Pause recall everywhere"
+  text="While paused, no chat gets memories or is saved. Tools can still search if you ask."
+  on={overview.everywhere.paused}
+  change={(paused) => setPaused(null, paused)}
+/>

@@ -1,15 +1,18 @@
 <script lang="ts">
   import type { Overview } from "../../bindings";
   import LostStore from "../../parts/LostStore.svelte";
+  import Leftovers from "../../parts/Leftovers.svelte";
   import Page from "../../parts/Page.svelte";
   import Section from "../../parts/Section.svelte";
-  import MeaningSection from "../meaning/MeaningSection.svelte";
+  import { app } from "../../state/app.svelte";
+  import MeaningSettings from "../meaning/MeaningSettings.svelte";
   import SyncSection from "../sync/SyncSection.svelte";
-  import BackupSection from "../backup/BackupSection.svelte";
-  import MoveRow from "../backup/MoveRow.svelte";
+  import BackupRow from "../backup/BackupRow.svelte";
+  import FolderRow from "../backup/FolderRow.svelte";
   import CloudNotice from "../sync/CloudNotice.svelte";
+  import UpdateRows from "../updates/UpdateRows.svelte";
   import Leaving from "./Leaving.svelte";
-  import MemoryFolder from "../../parts/MemoryFolder.svelte";
+
   import Privacy from "./Privacy.svelte";
 
   let { overview }: { overview: Overview } = $props();
@@ -19,21 +22,19 @@
   <LostStore />
   <CloudNotice />
   <div class="settings">
-    <Section title="Storage" note="Each memory is a plain file, in a folder that is yours.">
-      <MemoryFolder {overview} />
-      {#if overview.storeExists}<MoveRow {overview} />{/if}
+    <Section title="Your memories">
+      <FolderRow {overview} />
+      <BackupRow {overview} />
     </Section>
-    <Privacy {overview} />
-    <MeaningSection canRemove />
+    <Section title="Your chats">
+      <Privacy {overview} />
+      <MeaningSettings />
+    </Section>
     <SyncSection />
-    <BackupSection {overview} />
-    <Leaving />
+    <Section title="This app">
+      <UpdateRows />
+      <Leaving />
+    </Section>
+    {#if app.connections.length === 0}<Leftovers />{/if}
   </div>
-  <p class="caption">memhtml {overview.version}</p>
 </Page>
-
-<style>
-  p {
-    text-align: center;
-  }
-</style>

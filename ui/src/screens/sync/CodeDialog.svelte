@@ -11,10 +11,10 @@
     <CopyButton text={code} label="Copy" />
   </div>
   <p>
-    On a new computer, choose I already use memhtml, pick the same shared folder and enter this
+    On a new computer, choose “I already use memhtml”, pick the same shared folder and enter this
     code.
   </p>
-  <p class="caption">
+  <p>
     Keep it somewhere safe, and never in the shared folder. Whoever has both can read your memories.
     If you lose every computer and the code, nobody can.
   </p>

@@ -14,7 +14,8 @@
   />
 </label>
 <p class="caption">
-  On a computer that syncs there, open Settings and choose Show the code, under Other computers.
+  On a computer that already syncs, open Settings. Under Other computers, choose the three dots,
+  then “Show the code”.
 </p>
 
 <style>

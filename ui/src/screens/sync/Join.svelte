@@ -23,7 +23,9 @@
 
   async function start({ folder, needsCode }: SyncOffer): Promise<void> {
     const done = await syncing.change({ do: "folder", folder, code: needsCode ? code : null });
-    if (!needsCode && !expectsOthers) syncing.shownCode = done.code ?? null;
+    if (needsCode || expectsOthers) return;
+    syncing.shownCode = done.code ?? null;
+    if (!done.received) app.tell("Syncing is on.");
   }
 </script>
 
@@ -32,7 +34,7 @@
 {#if offer && expectsOthers && offer.others === 0}
   <Dialog title="No memories are in {app.shorten(offer.folder)}" close={() => (offer = null)}>
     <p>
-      On your other computer, open Settings and choose Use on another computer. Then pick the same
+      On your other computer, open Settings and choose “Use on another computer”. Then pick the same
       folder here, once a folder named memhtml-sync has arrived in it.
     </p>
   </Dialog>

@@ -2,6 +2,7 @@
   import { onMount } from "svelte";
   import type { SyncComputer } from "../../bindings";
   import { ago, count } from "../../logic/words";
+  import Menu from "../../parts/Menu.svelte";
   import Section from "../../parts/Section.svelte";
   import { app } from "../../state/app.svelte";
   import { clock } from "../../state/poll.svelte";
@@ -14,6 +15,8 @@
   const time = clock();
   const { status, working } = $derived(syncing);
   const place = $derived(status?.folder ?? status?.remote);
+
+  const hasCode = $derived(status?.encrypted && !status.needsCode);
 
   syncing.follow();
   // A sync in the background may have ended since the last overview.
@@ -33,7 +36,7 @@
   }
 </script>
 
-<Section title="Other computers" note="Each keeps its own copy, and they pass on what changes.">
+<Section title="Other computers">
   <div class="notices stack"><Trouble /></div>
   {#if place && status}
     <div class="row" aria-busy={working}>
@@ -43,26 +46,24 @@
           {#if working}Syncing…
           {:else if status.waiting > 0}
             Waiting for {count(status.waiting, "file")} to arrive there whole.
-          {:else}On another computer, choose the same {status.folder ? "folder" : "address"}.{/if}
+          {:else}{hasCode ? "It is encrypted with a code." : ""} On another computer, choose the same
+            {status.folder ? "folder" : "address"}.{/if}
         </p>
       </div>
       <div class="buttons">
         <button disabled={working} onclick={syncing.now}>Sync now</button>
-        <button disabled={working} onclick={syncing.stop}>Stop syncing</button>
+        <Menu name="More about syncing">
+          {#if hasCode}
+            <button onclick={showCode}>Show the code</button>
+            <button onclick={() => (syncing.isEnteringCode = true)}>Enter another code…</button>
+            <button onclick={newCode}>Make a new code…</button>
+          {/if}
+          <button disabled={working} onclick={syncing.stop}>Stop syncing</button>
+        </Menu>
       </div>
     </div>
-    {#if status.encrypted && !status.needsCode}
-      <div class="row">
-        <p class="grow">Encrypted with a code</p>
-        <div class="buttons">
-          <button onclick={showCode}>Show the code</button>
-          <button onclick={() => (syncing.isEnteringCode = true)}>Enter another…</button>
-          <button onclick={newCode}>New code…</button>
-        </div>
-      </div>
-    {/if}
     {#each status.computers as computer (computer.id)}
-      <div class="row">
+      <div class="row computer">
         <p class="grow">{computer.name}{computer.isThisOne ? " (this computer)" : ""}</p>
         <p class="caption">
           {#if computer.needsCode}Needs the new code
@@ -72,7 +73,11 @@
           {:else}Not heard from yet{/if}
         </p>
         {#if !computer.isThisOne && !status.needsCode}
-          <button aria-label="Remove {computer.name}…" onclick={() => remove(computer)}>
+          <button
+            class="plain"
+            aria-label="Remove {computer.name}…"
+            onclick={() => remove(computer)}
+          >
             Remove…
           </button>
         {/if}
@@ -91,6 +96,11 @@
 <Steps />
 
 <style>
+  .computer {
+    min-height: 39px;
+    padding-block: 4px;
+  }
+
   .notices {
     gap: 8px;
     padding: 12px;

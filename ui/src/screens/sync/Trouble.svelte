@@ -57,8 +57,11 @@
       {/snippet}
     </Notice>
   {:else if status?.leftOver}
-    <Notice tone="warn" title="Some files in the shared folder lack its code">
-      <p>{count(status.leftOver, "file was", "files were")} written without it, and left unread.</p>
+    <Notice tone="warn" title="Some files in the shared folder were not read">
+      <p>
+        {count(status.leftOver, "file was", "files were")} put there without the code, so memhtml cannot
+        tell who sent them.
+      </p>
       {#snippet actions()}
         <button onclick={() => encrypt("Take in those files?", "Take them in")}>Review…</button>
       {/snippet}

@@ -37,10 +37,10 @@
   <LostStore />
   {#if texts}
     <div class="settings">
-      <Section title="1. Copy this entry">
+      <Section title="1. Copy this text">
         <div class="row">
           <div class="grow">
-            <select aria-label="Shape of the entry" bind:value={chosen}>
+            <select aria-label="Format of the text" bind:value={chosen}>
               {#each texts as { shape }, index (shape)}<option value={index}>{shape}</option>{/each}
             </select>
           </div>
@@ -51,7 +51,9 @@
       <Section title="2. Paste it into the tool’s list of servers, and restart the tool">
         <div class="divided" role="status">
           {#if isWaiting}
-            <p class="row muted"><Icon name="activity" size={18} /> Waiting for its first call…</p>
+            <p class="row muted">
+              <Icon name="activity" size={18} /> Waiting for the tool to use memhtml…
+            </p>
           {/if}
           {#each calls.clients as seen (seen.caller)}
             <LastUse name={seen.caller} {seen} now={time.now} />

@@ -7,7 +7,7 @@
   import Icon from "../../parts/Icon.svelte";
   import { app } from "../../state/app.svelte";
   import { checklist } from "../../state/checklist.svelte";
-  import ChatGpt from "./ChatGpt.svelte";
+  import { later } from "../../state/later.svelte";
   import ToolRow from "./ToolRow.svelte";
 
   /** With more ticks than this, taking them off one by one is a chore. */
@@ -59,7 +59,7 @@
 
 <section class="card divided" aria-label="AI tools">
   {#if seeksChatGpt}
-    <ChatGpt />
+    {#if later.parts}<later.parts.ChatGpt />{/if}
     {@render rows([...found, ...others])}
   {:else if sought && wishes.length > 0}
     {@render rows([...found, ...others])}
@@ -74,7 +74,7 @@
             · <button class="link" onclick={untickAll}>Untick all</button>
           {/if}
         </p>
-        {#if found.some((wish) => wish.ticked)}<p>Recall: when a chat is given memories</p>{/if}
+        {#if found.some((wish) => wish.ticked)}<p>When a chat is given memories</p>{/if}
       </div>
       {@render rows(found)}
     {:else}
@@ -91,9 +91,9 @@
       </details>
     {/if}
   {/if}
-  <button class="row add" onclick={() => app.go("another")}>
-    <Icon name="plus" size={18} /> Another tool…
-  </button>
+  {#if place.project === null}<button class="row add" onclick={() => app.go("another")}>
+      <Icon name="plus" size={18} /> Another tool…
+    </button>{/if}
 </section>
 
 <style>

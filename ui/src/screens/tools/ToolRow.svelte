@@ -1,10 +1,11 @@
 <script lang="ts">
   import { api } from "../../api";
   import type { PlaceOverview } from "../../bindings";
-  import { atMost, MODE_PHRASES } from "../../logic/recall";
+  import { atMost, inheritedMode, MODE_PHRASES } from "../../logic/recall";
   import { type Standing, standingOf } from "../../logic/standing";
   import { isConnected, keyOf } from "../../logic/targets";
   import type { Wish } from "../../logic/wishes";
+  import Icon from "../../parts/Icon.svelte";
   import Monogram from "../../parts/Monogram.svelte";
   import StateLabel from "../../parts/StateLabel.svelte";
   import { repair, takeOffer } from "../../state/actions";
@@ -15,10 +16,23 @@
 
   let { wish, place, store }: { wish: Wish; place: PlaceOverview; store: string } = $props();
   const id = $props.id();
-  const { tool, status, barred, inherited, ticked, choices } = $derived(wish);
+  const { status, barred, ticked, choices } = $derived(wish);
   const { host, profile } = $derived(status.target);
+  /** Its recall here if it had no set-up for this project. It then works with or without a tick. */
+  const inherited = $derived(
+    place.project !== null && app.overview ? inheritedMode(app.overview.everywhere, host) : null,
+  );
+  const usual = $derived(
+    app.connections.find(({ target }) => target.host === host && target.project === null),
+  );
+  const isInheriting = $derived(inherited !== null && !ticked && !wish.change);
   const standing = $derived.by((): Standing => {
-    if (wish.change === "disconnect") return { label: "Will be disconnected", tone: "info" };
+    if (wish.change === "disconnect")
+      return {
+        label: inherited ? "Its set-up here will be removed" : "Will be disconnected",
+        tone: "info",
+      };
+    if (isInheriting && usual) return standingOf(usual);
     return standingOf(status, calls.of(status.target) !== undefined);
   });
   /** The tick already says that a tool will be connected. */
@@ -27,28 +41,32 @@
   const limited = $derived(atMost(choices.mode, place.recallMode));
 </script>
 
+{#snippet name()}
+  {status.name}
+  {#if profile}<span class="caption profile">{app.shorten(profile)}</span>{/if}
+{/snippet}
+
 <li class="row">
   <div class="grow tool">
-    <input
-      {id}
-      type="checkbox"
-      checked={ticked}
-      disabled={barred !== null}
-      aria-describedby="{id}-state"
-      onchange={(event) => checklist.tick(keyOf(status.target), event.currentTarget.checked)}
-    />
+    {#if inherited}<Icon
+        name={standing.tone === "quiet" ? "good" : standing.tone}
+        size={18}
+      />{:else}<input
+        {id}
+        type="checkbox"
+        checked={ticked}
+        disabled={barred !== null}
+        aria-describedby="{id}-state"
+        onchange={(event) => checklist.tick(keyOf(status.target), event.currentTarget.checked)}
+      />{/if}
     <Monogram name={status.name} />
     <div class="grow">
-      <label for={id}>
-        {status.name}
-        {#if profile}<span class="caption">{app.shorten(profile)}</span>{/if}
-      </label>
+      {#if inherited}<div>{@render name()}</div>{:else}<label for={id}>{@render name()}</label>{/if}
       <p class="caption" id="{id}-state">
-        {#if inherited && !ticked}
-          <StateLabel label="Inherited from Everywhere" tone="good" />
-          <span>
-            Recall {place.paused ? "is paused" : MODE_PHRASES[atMost(inherited, place.recallMode)]}
-          </span>
+        {#if inherited && isInheriting}
+          {standing.label}. Recall {place.paused
+            ? "is paused"
+            : MODE_PHRASES[atMost(inherited, place.recallMode)]}.
         {:else if barred}
           {barred}
         {:else}
@@ -71,9 +89,7 @@
             </button>
           {/if}
         {/if}
-        <span class="evidence">
-          {tool.isTested ? "Tested with the real program" : "Set up from documentation"}
-        </span>
+
         {#if profile && !isConnected(status)}
           <button class="link" onclick={() => app.change(() => api.forgetProfile(host, profile))}>
             Remove from this list
@@ -82,7 +98,7 @@
       </p>
     </div>
   </div>
-  {#if ticked}<RecallMode {wish} />{/if}
+  {#if ticked || (inherited && !barred)}<RecallMode {wish} canInherit={inherited !== null} />{/if}
 </li>
 
 <style>
@@ -96,13 +112,12 @@
     align-items: center;
     gap: 12px;
   }
-  p > :global(* + .evidence::before) {
-    content: "· ";
-  }
+
   label {
     display: block;
   }
-  label span {
+
+  .profile {
     margin-left: 4px;
   }
   p {

@@ -6,20 +6,31 @@
   import { count } from "../../logic/words";
   import Page from "../../parts/Page.svelte";
   import Troubles from "../../parts/Troubles.svelte";
-  import { npmNote } from "../../state/actions";
+  import { chooseStore, npmNote } from "../../state/actions";
   import { app } from "../../state/app.svelte";
   import { checklist } from "../../state/checklist.svelte";
   import { flow } from "../../state/flow.svelte";
   import { later } from "../../state/later.svelte";
   import MemoryFolder from "../../parts/MemoryFolder.svelte";
   import Options from "./Options.svelte";
-  import Places from "./Places.svelte";
+
   import ToolList from "./ToolList.svelte";
 
   let { overview }: { overview: Overview } = $props();
   const place = $derived(checklist.place ?? overview.everywhere);
   let query = $state("");
-  const isFirstRun = $derived(app.connections.length === 0);
+  const isFirstRun = $derived(app.connections.length === 0 && place.project === null);
+  const ownSetUps = $derived(
+    overview.projects.filter(({ statuses }) => statuses.some(isConnected)),
+  );
+  const heading = $derived.by(() => {
+    if (place.project !== null) {
+      const back = { screen: "project", label: app.projectName(place.project) } as const;
+      return { title: `Tools in ${back.label}`, subtitle: app.shorten(place.project), back };
+    }
+    const title = isFirstRun ? "Give your AI tools a memory" : "Tools";
+    return { title, subtitle: "The ticked tools share one memory, kept on this computer." };
+  });
   const changing = $derived(checklist.wishes.filter(({ change }) => change));
 
   const status = $derived.by(() => {
@@ -29,10 +40,10 @@
     });
     if (parts.length > 0) return `${parts.join(", ")}. Nothing changes until you apply.`;
     const connected = place.statuses.filter(isConnected);
-    if (place.missing) return "";
+
     if (connected.length === 0) {
       return checklist.wishes.some(({ inherited }) => inherited)
-        ? "Tick a tool only to give it a set-up of its own here."
+        ? "Your tools already work here, so you need change nothing."
         : "Tick the tools that should remember.";
     }
     const troubled = connected.filter((one) => ["warn", "bad"].includes(standingOf(one).tone));
@@ -48,28 +59,30 @@
   }
 </script>
 
-<Page
-  title={isFirstRun ? "Give your AI tools a memory" : "Tools"}
-  subtitle="The ticked tools share one memory, kept on this computer."
-  {status}
->
+<Page {...heading} {status}>
   {#snippet corner()}
     <input type="search" aria-label="Find a tool" placeholder="Find a tool" bind:value={query} />
   {/snippet}
 
   <Troubles {overview} {place} />
-  <Places {overview} {place} />
-  {#if place.project !== null && place.missing}
-    {#if later.parts}<later.parts.MissingProject project={place.project} />{/if}
-  {:else}
-    {#if place.project !== null && later.parts}
-      <later.parts.Sharing {place} project={place.project} />
+  {#if place.project !== null && later.parts}<later.parts.Sharing {place} />{/if}
+  <ToolList {place} {query} store={overview.store} />
+  {#if isFirstRun}
+    <div class="card divided">
+      <MemoryFolder {overview}>
+        <button onclick={chooseStore}>Use another folder…</button>
+      </MemoryFolder>
+      {#if later.parts}<later.parts.FirstRun />{/if}
+    </div>
+  {/if}
+  {#if place.project === null}
+    <Options tools={overview.tools} />
+    {#if ownSetUps.length > 0}
+      <p class="caption">
+        {count(ownSetUps.length, "project has", "projects have")} a separate set-up, which you can see
+        under Projects.
+      </p>
     {/if}
-    {#key place.project}<ToolList {place} {query} store={overview.store} />{/key}
-    {#if isFirstRun}<div class="card divided">
-        <MemoryFolder {overview} />{#if later.parts}<later.parts.FirstRun />{/if}
-      </div>{/if}
-    {#if place.project === null}<Options tools={overview.tools} />{/if}
   {/if}
 
   {#snippet actions()}

@@ -1,8 +1,10 @@
 <script lang="ts">
   import type { MovePlan, Overview } from "../../bindings";
   import Dialog from "../../parts/Dialog.svelte";
+  import MemoryFolder from "../../parts/MemoryFolder.svelte";
+  import Menu from "../../parts/Menu.svelte";
   import Notice from "../../parts/Notice.svelte";
-  import { pointToolsAt } from "../../state/actions";
+  import { chooseStore, pointToolsAt, showFile } from "../../state/actions";
   import { app } from "../../state/app.svelte";
   import { backupApi } from "./api";
 
@@ -22,13 +24,21 @@
   }
 </script>
 
-<div class="row">
-  <div class="grow">
-    <p>Move the memory folder</p>
-    <p class="caption">To another place or another disk, with all that is in it.</p>
-  </div>
-  <button disabled={!overview.storeExists} onclick={choose}>Move…</button>
-</div>
+<MemoryFolder {overview}>
+  {#if overview.storeExists}
+    <Menu label="Change" name="Change the memory folder">
+      <button onclick={choose}>
+        Move it… <span class="caption">Your memories go to another place or disk.</span>
+      </button>
+      <button onclick={chooseStore}>
+        Use another folder… <span class="caption">These memories stay behind.</span>
+      </button>
+    </Menu>
+    <button onclick={() => showFile(overview.store)}>Show</button>
+  {:else}
+    <button onclick={chooseStore}>Use another folder…</button>
+  {/if}
+</MemoryFolder>
 
 {#if destination}
   {const { to, cloud } = $derived(destination)}
@@ -43,7 +53,7 @@
       <Notice tone="warn" title="That place is inside {cloud.service}">
         <p>
           When two computers use the memory folder there, memories can be lost, and it is not
-          encrypted. To share your memories, leave it here and choose Use on another computer.
+          encrypted. To share your memories, leave it here and choose “Use on another computer”.
         </p>
       </Notice>
     {/if}

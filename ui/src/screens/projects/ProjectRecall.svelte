@@ -1,9 +1,9 @@
 <!-- A project's own limit on recall, which holds for every tool. -->
 <script lang="ts">
-  import { api } from "../api";
-  import type { Mode } from "../bindings";
-  import { MODE_LABELS } from "../logic/recall";
-  import { projects } from "../state/projects.svelte";
+  import { api } from "../../api";
+  import type { Mode } from "../../bindings";
+  import { MODE_LABELS } from "../../logic/recall";
+  import { projects } from "../../state/projects.svelte";
 
   let { folders, mode }: { folders: string[]; mode: Mode | null } = $props();
   const id = $props.id();
@@ -22,7 +22,7 @@
 <div class="row">
   <div class="grow">
     <label for={id}>Recall in this project</label>
-    <p class="caption" id="{id}-text">The most that any tool is given here without asking.</p>
+    <p class="caption" id="{id}-text">You can give chats here less than they get elsewhere.</p>
   </div>
   <select {id} aria-describedby="{id}-text" value={shown} onchange={choose}>
     <option value="all">As each tool is set</option>

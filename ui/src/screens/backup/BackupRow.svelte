@@ -2,45 +2,25 @@
   import type { Overview, Saved } from "../../bindings";
   import { count } from "../../logic/words";
   import Dialog from "../../parts/Dialog.svelte";
-  import Section from "../../parts/Section.svelte";
+  import Menu from "../../parts/Menu.svelte";
   import { pointToolsAt, showFile } from "../../state/actions";
   import { app } from "../../state/app.svelte";
   import { memories } from "../import/words";
   import { backupApi } from "./api";
 
   let { overview }: { overview: Overview } = $props();
-  /** The row whose work is under way. */
-  let busy = $state<string | null>(null);
+  let isBusy = $state(false);
   /** A restored folder that is not in use yet. */
   let restored = $state.raw<Saved | null>(null);
 
-  const rows = [
-    {
-      title: "Back up to one file",
-      note: "Your memories and their history, without saved chats. It is not encrypted.",
-      button: "Back up…",
-      run: () => copy(backupApi.backUp, "Backed up"),
-    },
-    {
-      title: "Restore a backup",
-      note: "Makes a memory folder from it. Nothing is overwritten.",
-      button: "Restore…",
-      run: restore,
-      worksWithoutStore: true,
-    },
-    {
-      title: "Export as Markdown",
-      note: "One note for each memory, to read in other apps.",
-      button: "Export…",
-      run: () => copy(backupApi.exportMarkdown, "Exported"),
-    },
-  ];
-
-  async function start(row: (typeof rows)[number]): Promise<void> {
-    if (busy) return;
-    busy = row.title;
-    await row.run().finally(() => (busy = null));
+  async function start(work: () => Promise<void>): Promise<void> {
+    if (isBusy) return;
+    isBusy = true;
+    await work().finally(() => (isBusy = false));
   }
+
+  const backUp = () => start(() => copy(backupApi.backUp, "Backed up"));
+  const exportNotes = () => start(() => copy(backupApi.exportMarkdown, "Exported"));
 
   async function copy(make: () => Promise<Saved | null>, done: string): Promise<void> {
     const saved = await app.attempt(make);
@@ -67,19 +47,29 @@
     (saved.sync ? " They do not sync until you resume that, on Home." : "");
 </script>
 
-<Section title="Backup" note="Deleting a memory for good does not reach a backup or an export.">
-  {#each rows as row (row.title)}
-    <div class="row">
-      <div class="grow">
-        <p>{row.title}</p>
-        <p class="caption" role="status">{busy === row.title ? "Working…" : row.note}</p>
-      </div>
-      <button disabled={!overview.storeExists && !row.worksWithoutStore} onclick={() => start(row)}>
-        {row.button}
+<div class="row">
+  <div class="grow">
+    <p>Backup</p>
+    <p class="caption" role="status">
+      {isBusy
+        ? "Working…"
+        : "One file with every memory, and no saved chats. It is not encrypted, and it keeps what you later delete for good."}
+    </p>
+  </div>
+  <div class="buttons">
+    <button disabled={!overview.storeExists} onclick={backUp}>Back up…</button>
+    <Menu name="More about backups">
+      <button onclick={() => start(restore)}>
+        Restore a backup…
+        <span class="caption">Makes a memory folder from it, and overwrites nothing.</span>
       </button>
-    </div>
-  {/each}
-</Section>
+      <button disabled={!overview.storeExists} onclick={exportNotes}>
+        Export as notes…
+        <span class="caption">One Markdown file for each memory, to read in other apps.</span>
+      </button>
+    </Menu>
+  </div>
+</div>
 
 {#if restored}
   {const saved = $derived(restored)}
