@@ -2,12 +2,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { BINARY } from "../support/home.mjs";
 import { skipUnlessSlow as skip } from "../support/tools.mjs";
 import { Agent, MODEL } from "./agent.mjs";
 
 test("OpenCode gives Gemini one type for each argument, and items for each list", { skip }, () => {
   const google = { options: { baseURL: `${MODEL}/v1beta`, apiKey: "dummy" } };
-  const config = { model: "google/gemini-2.5-flash", provider: { google } };
+  // A connected tool is offered the short list, and an entry made by hand the whole one.
+  const mcp = { whole: { type: "local", command: [BINARY, "serve", "mcp"] } };
+  const config = { model: "google/gemini-2.5-flash", provider: { google }, mcp };
   const agent = new Agent("opencode", {
     args: (prompt) => ["run", "--title", "test", prompt],
     env: {
@@ -19,8 +22,9 @@ test("OpenCode gives Gemini one type for each argument, and items for each list"
   });
   agent.install("opencode");
   const [{ functionDeclarations }] = JSON.parse(agent.turn()[0]).tools;
-  const ours = functionDeclarations.filter(({ name }) => name.startsWith("memhtml"));
-  assert.equal(ours.length, 16);
+  const of = (server) => functionDeclarations.filter(({ name }) => name.startsWith(`${server}_`));
+  assert.deepEqual([of("memhtml").length, of("whole").length], [6, 16]);
+  const ours = [...of("memhtml"), ...of("whole")];
   const lists = [];
   const check = (schema, place) => {
     assert.ok(typeof schema.type === "string" && !schema.anyOf, place);
@@ -33,5 +37,5 @@ test("OpenCode gives Gemini one type for each argument, and items for each list"
     }
   };
   for (const { name, parameters } of ours) if (parameters) check(parameters, name);
-  assert.ok(lists.includes("memhtml_memory_write_batch.ops[].tags"), lists.join());
+  assert.ok(lists.includes("whole_memory_write_batch.ops[].tags"), lists.join());
 });

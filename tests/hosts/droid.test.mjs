@@ -22,6 +22,8 @@ function droid(settings, ...scope) {
   });
   // A chat's start brings what is about its folder.
   agent.project = agent.home.project("zanzibar");
+  // For one person, instructions go only into a file that is there already.
+  agent.home.write("zanzibar/AGENTS.md", "# Zanzibar\n");
   agent.install("droid", "--capture", ...scope);
   return agent;
 }

@@ -52,6 +52,8 @@ test("Kilo Code has the instructions once beside Claude Code, and the user's too
 
 test("Kilo Code, connected for a project before its first run, allows no more", { skip }, () => {
   const agent = kilo();
+  // For one person, instructions go only into a file that is there already.
+  agent.home.write("app/AGENTS.md", "# App\n");
   agent.install("kilo", "--project", "app", "--capture");
   agent.assertFullTurn();
   assertAllowsNoMore(agent, ".config/kilo", "app/.kilo");
