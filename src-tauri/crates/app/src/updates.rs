@@ -2,7 +2,7 @@
 //! looks for them and installs them.
 
 use jiff::{SignedDuration, Timestamp};
-use memhtml_base::{Environment, OwnFile, Result, release, versioned};
+use memhtml_base::{Environment, ErrorKind, OwnFile, Result, durable, log, release, versioned};
 use memhtml_install::{Consent, Request, State, Status};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -47,8 +47,16 @@ pub struct UpdateOutcome {
     pub left_undone: Option<String>,
 }
 
+/// A damaged record is dropped, or it would end all updates. The user is then asked again.
 pub fn load(env: &Environment) -> Result<Record> {
-    Ok(versioned::load(&OwnFile::Updates.path(env), FORMAT)?.unwrap_or_default())
+    let file = OwnFile::Updates.path(env);
+    match versioned::load(&file, FORMAT) {
+        Err(error) if error.kind() == ErrorKind::Damaged => {
+            log::failed(env, "update", &error);
+            durable::remove(&file).map(|()| Record::default())
+        }
+        loaded => Ok(loaded?.unwrap_or_default()),
+    }
 }
 
 pub fn change<T>(env: &Environment, change: impl FnOnce(&mut Record) -> T) -> Result<T> {
@@ -149,6 +157,15 @@ mod tests {
             change(env, |record| record.looked_at = Some(then)).unwrap();
             assert_eq!(take_daily_look(env).unwrap(), is_due, "{hours}");
         }
+    }
+
+    #[test]
+    fn a_damaged_record_is_a_question_not_yet_asked() {
+        let home = Home::new();
+        home.write(OwnFile::Updates.path(&home.env), "{\"looksDaily\": tr");
+        assert_eq!(load(&home.env).unwrap().looks_daily, None);
+        change(&home.env, |record| record.looks_daily = Some(true)).unwrap();
+        assert!(take_daily_look(&home.env).unwrap());
     }
 
     /// Cursor, and Gemini CLI with an edit of the user's, both connected by an earlier version.
