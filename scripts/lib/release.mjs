@@ -6,7 +6,7 @@
 // `stamp` writes $MEMHTML_UPDATE_ADDRESS and $MEMHTML_UPDATE_PUBLIC_KEY into a built program.
 // `latest` lists the signed packages in FOLDER, which will be served under ADDRESS.
 
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -90,7 +90,7 @@ function news() {
     .trim();
 }
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
+if (realpathSync(process.argv[1]) === fileURLToPath(import.meta.url)) {
   const [action, path, address] = process.argv.slice(2);
   const { MEMHTML_UPDATE_ADDRESS = "", MEMHTML_UPDATE_PUBLIC_KEY: publicKey = "" } = process.env;
   const version = /^version = "(.*)"/m.exec(ofRepository("Cargo.toml"))[1];

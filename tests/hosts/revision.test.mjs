@@ -14,7 +14,16 @@ test("Claude Code saves through an entry made by hand", () => {
   agent.assertWritten();
 });
 
-test("so does Codex", () => {
+test("and over HTTP", () => {
+  const agent = claude();
+  const headers = { authorization: "Bearer chosen-key" };
+  const mcpServers = { memhtml: { type: "http", url: "http://127.0.0.1:7419/mcp", headers } };
+  const more = ["--mcp-config", JSON.stringify({ mcpServers })];
+  agent.turn({ writes: true, more, env: { SERVE: BINARY, MEMHTML_HTTP_KEY: "chosen-key" } });
+  agent.assertWritten();
+});
+
+test("Codex saves through an entry made by hand", () => {
   const agent = codex();
   agent.command(["mcp", "add", "memhtml", "--", BINARY, ...args]);
   agent.turn({ writes: true });
