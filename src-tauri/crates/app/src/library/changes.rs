@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use memhtml_base::{Environment, Error, ErrorKind, Result};
-use memhtml_store::{self as store, Draft, Edit, Edited, Reworked, Steering, Store, Text};
+use memhtml_store::{self as store, Applies, Draft, Edit, Edited, Reworked, Steering, Store, Text};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::open;
-use super::typed::{Applies, Typed};
+use super::typed::Typed;
 use crate::{memories, projects};
 
 #[derive(Debug, Deserialize, TS)]
@@ -87,7 +87,7 @@ pub fn change(
         MemoryChange::Edit { path, typed } => {
             let edit = Edit {
                 memory_type: Some(typed.kind.parse()?),
-                applies: Some(typed.applies.into()),
+                applies: Some(typed.applies),
                 title: Some(typed.title),
                 text: Some(typed.text),
                 expected: typed.revision,
@@ -112,7 +112,7 @@ pub fn change(
                 warnings: done.warnings,
             }
         }
-        MemoryChange::Move { paths, to } => store.move_memories(&paths, &to.into())?.into(),
+        MemoryChange::Move { paths, to } => store.move_memories(&paths, &to)?.into(),
         MemoryChange::Forget { paths } => store.forget(&paths)?.into(),
         MemoryChange::Finish { paths } => store.finish_tasks(&paths)?.into(),
         MemoryChange::Restore { paths } => store.restore(&paths)?.into(),
@@ -146,7 +146,7 @@ fn add(store: &Store, typed: Typed) -> Result<Changed> {
     if typed.text.trim().is_empty() {
         return Err(Error::new(ErrorKind::Invalid, "A memory needs some text."));
     }
-    let applies = store::Applies::from(typed.applies);
+    let applies = typed.applies;
     let title = match typed.title.trim() {
         "" => store::title_for(&typed.text),
         title => title.into(),
@@ -158,7 +158,7 @@ fn add(store: &Store, typed: Typed) -> Result<Changed> {
         ..Draft::new(&title, memory_type, Text::Prose(typed.text))
     })?;
     // The same words, added for every chat, are meant to arrive in every chat.
-    if written.deduped && applies == store::Applies::EveryChat {
+    if written.deduped && applies == Applies::EveryChat {
         let moved = store.move_memories(&[written.path], &applies)?;
         return Ok(Changed {
             merged: 1,
@@ -171,16 +171,6 @@ fn add(store: &Store, typed: Typed) -> Result<Changed> {
         paths: vec![written.path],
         warnings: written.warnings,
     })
-}
-
-impl From<Applies> for store::Applies {
-    fn from(applies: Applies) -> Self {
-        match applies {
-            Applies::EveryChat => Self::EveryChat,
-            Applies::WhenRelevant => Self::WhenRelevant,
-            Applies::Project(workspace) => Self::Project(workspace),
-        }
-    }
 }
 
 impl From<Edited> for Changed {

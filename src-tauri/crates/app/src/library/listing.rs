@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use memhtml_base::{Environment, Result};
-use memhtml_store::{Card, HookOptions, Scope, Shelf, Steering, Store, Use};
+use memhtml_store::{Card, HookOptions, Scope, Shelf, Store, Use};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -20,37 +20,13 @@ pub struct Listing {
     serial: u32,
     /// `changed` is all that there is.
     is_whole: bool,
-    changed: Vec<MemoryRow>,
+    changed: Vec<Card>,
     removed: Vec<String>,
     projects: Vec<MemoryProject>,
     /// The paths of the preferences that a new chat has no room for.
     crowded_out: Vec<String>,
     /// By path, for the memories that have been used.
     uses: HashMap<String, Use>,
-}
-
-#[derive(Debug, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct MemoryRow {
-    path: String,
-    title: String,
-    text: String,
-    tags: Vec<String>,
-    kind: &'static str,
-    workspace: Option<String>,
-    author: Option<String>,
-    saved_in: Option<String>,
-    saved_in_workspace: Option<String>,
-    /// It opens only the chats that are in no project.
-    is_held: bool,
-    created_at: String,
-    updated_at: String,
-    archived: bool,
-    superseded: bool,
-    task_status: Option<&'static str>,
-    due_at: Option<String>,
-    valid_until: Option<String>,
-    steering: Steering,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -98,37 +74,12 @@ impl Lister {
         Ok(Listing {
             serial: self.serial,
             is_whole,
-            changed: changes.changed.into_iter().map(MemoryRow::from).collect(),
+            changed: changes.changed,
             removed: changes.removed,
             projects: projects.collect(),
             uses: store.uses()?,
             crowded_out: store.crowded_out(&HookOptions::default())?,
         })
-    }
-}
-
-impl From<Card> for MemoryRow {
-    fn from(card: Card) -> Self {
-        Self {
-            path: card.path,
-            title: card.title,
-            text: card.text,
-            tags: card.tags,
-            kind: card.memory_type.as_str(),
-            workspace: card.workspace,
-            author: card.author,
-            saved_in: card.saved_in,
-            saved_in_workspace: card.saved_in_workspace,
-            is_held: card.is_held,
-            created_at: card.created_at,
-            updated_at: card.updated_at,
-            archived: card.archived,
-            superseded: card.superseded,
-            task_status: card.task_status.map(|status| status.as_str()),
-            due_at: card.due_at,
-            valid_until: card.valid_until,
-            steering: card.steering,
-        }
     }
 }
 

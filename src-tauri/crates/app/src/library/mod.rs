@@ -11,6 +11,6 @@ pub use changes::{Changed, MemoryChange, begin_project, change};
 pub use listing::{Lister, Listing, closest, resembling};
 pub use reading::{MemoryText, MemoryVersion, read, versions};
 pub use trial::{Explained, explain};
-pub use typed::{Applies, Typed};
+pub use typed::Typed;
 
 use crate::projects::as_user as open;

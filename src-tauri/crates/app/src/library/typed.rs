@@ -1,18 +1,9 @@
 //! A memory as the window's editor holds it.
 
+use memhtml_store::Applies;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS)]
-#[serde(rename_all = "kebab-case")]
-pub enum Applies {
-    EveryChat,
-    WhenRelevant,
-    /// The project's workspace.
-    Project(String),
-}
-
-/// What the editor holds.
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
 #[ts(rename = "TypedMemory")]
 pub struct Typed {

@@ -11,7 +11,8 @@ use crate::projects::opens_chats;
 use crate::store::Store;
 
 /// Which chats a memory is for.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize, ts_rs::TS)]
+#[serde(rename_all = "kebab-case")]
 pub enum Applies {
     /// A preference of no project.
     EveryChat,

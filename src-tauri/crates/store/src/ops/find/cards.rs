@@ -18,13 +18,17 @@ use crate::text::{cut, one_line};
 /// Of each memory's text. `search` reaches the rest.
 const MAX_TEXT: usize = 10_000;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize, ts_rs::TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(rename = "MemoryRow")]
 pub struct Card {
     pub path: String,
     pub title: String,
     /// On one line, and without an opening that only repeats the title.
     pub text: String,
     pub tags: Vec<String>,
+    #[serde(rename = "kind")]
+    #[ts(as = "String")]
     pub memory_type: MemoryType,
     pub workspace: Option<String>,
     pub author: Option<String>,
@@ -37,6 +41,7 @@ pub struct Card {
     pub updated_at: String,
     pub archived: bool,
     pub superseded: bool,
+    #[ts(as = "Option<String>")]
     pub task_status: Option<TaskStatus>,
     pub due_at: Option<String>,
     pub valid_until: Option<String>,
