@@ -61,3 +61,13 @@ test("it merges with a store that has ids", () => {
   for (const word of ["gate", "herons", "otters"]) assert.equal(home.found(word).length, 1, word);
   home.assertSound();
 });
+
+test("a path that was emptied by hand names no other fact, also after the index is rebuilt", () => {
+  const home = new StoreHome();
+  const path = home.save("Gate", "The gate is shut.");
+  home.git("rm", "-q", path);
+  home.git("commit", "-qm", "Tidy");
+  home.ok("index", "update");
+  home.ok("index", "rebuild");
+  assert.notEqual(home.save("Gate", "The gate is green."), path);
+});

@@ -165,8 +165,8 @@ impl Credentials {
     }
 
     /// As in "GitHub token".
-    pub fn kinds(self) -> Vec<String> {
-        self.seen
+    pub fn kinds(&self) -> &[String] {
+        &self.seen
     }
 
     pub fn values(&self) -> impl Iterator<Item = &str> {

@@ -52,13 +52,10 @@ impl Moves {
         if left.is_empty() {
             return Ok(());
         }
-        let transaction = index.db.unchecked_transaction()?;
-        for (old, new) in &left {
+        index.add_vacated(left.iter().map(|(old, new)| {
             let now = new.unwrap_or(old);
-            let values = [&old.path, &now.id, &now.hash];
-            transaction.execute("INSERT OR REPLACE INTO vacated VALUES (?, ?, ?)", values)?;
-        }
-        transaction.commit()?;
+            [&old.path, &now.id, &now.hash]
+        }))?;
         let moves = left
             .iter()
             .filter_map(|(old, new)| Some([&*old.path, &(*new)?.path]));
@@ -121,6 +118,24 @@ impl Index {
     pub fn repeated_ids(&self) -> Result<Vec<String>> {
         let repeated = "SELECT value FROM labels WHERE kind = ? GROUP BY value HAVING count(*) > 1";
         self.rows(repeated, [Label::Identity.as_str()], |row| row.get(0))
+    }
+
+    /// Each row is a path, with the id and the content of the memory that left it.
+    pub(super) fn add_vacated<'a>(
+        &self,
+        rows: impl Iterator<Item = [&'a String; 3]>,
+    ) -> Result<()> {
+        let transaction = self.db.unchecked_transaction()?;
+        for row in rows {
+            transaction.execute("INSERT OR REPLACE INTO vacated VALUES (?, ?, ?)", row)?;
+        }
+        Ok(transaction.commit()?)
+    }
+
+    pub(super) fn all_vacated(&self) -> Result<Vec<[String; 3]>> {
+        self.rows("SELECT path, memory_id, hash FROM vacated", [], |row| {
+            Ok([row.get(0)?, row.get(1)?, row.get(2)?])
+        })
     }
 
     pub(super) fn forget_vacated(&self, paths: &BTreeSet<String>) -> Result<()> {

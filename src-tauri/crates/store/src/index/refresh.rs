@@ -125,7 +125,11 @@ pub fn peek<T>(folder: &Folder, read: impl FnOnce(&Index) -> Result<T>) -> Resul
 pub fn rebuild(folder: &Folder, report: &mut IndexReport) -> Result<()> {
     let _lock = folder.lock(LOCK, None)?;
     // A newer index is refused.
-    unless_spoiled(Index::open(folder, None))?;
+    let old = unless_spoiled(Index::open(folder, None))?.flatten();
+    // No file tells of these, and a chat may still hold such a path.
+    let vacated = unless_spoiled(old.map_or(Ok(Vec::new()), |old| old.all_vacated()))?;
+    let index = Index::create(folder, None)?;
+    index.add_vacated(vacated.iter().flatten().map(|row| row.each_ref()))?;
     let mut refresh = Refresh {
         folder,
         look: LookAt::Files,
@@ -134,7 +138,7 @@ pub fn rebuild(folder: &Folder, report: &mut IndexReport) -> Result<()> {
         deadline: None,
         report,
     };
-    refresh.catch_up(&Index::create(folder, None)?).map(drop)
+    refresh.catch_up(&index).map(drop)
 }
 
 /// Indexes every change, then writes the file afresh, so that nothing is left of the memories that

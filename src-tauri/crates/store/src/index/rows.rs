@@ -196,9 +196,9 @@ impl<'a> Update<'a> {
             "INSERT INTO postings (rowid, terms) VALUES (?, ?)",
             params![id, terms],
         )?;
-        let found = || Credentials::in_memory(path, memory);
-        let has_credential = !found().kinds().is_empty();
-        if let Kept::Text(text) = Kept::of(memory, has_credential.then(found)) {
+        let found = Credentials::in_memory(path, memory);
+        let has_credential = !found.kinds().is_empty();
+        if let Kept::Text(text) = Kept::of(memory, has_credential.then_some(found)) {
             self.run("INSERT INTO texts VALUES (?, ?)", params![id, text])?;
         }
         let credential = has_credential.then(|| (Label::Credential, String::new()));

@@ -28,7 +28,7 @@ impl Draft {
     pub fn credentials(&self) -> Vec<String> {
         let mut found = Credentials::default();
         found.learn_draft(self);
-        found.kinds()
+        found.kinds().into()
     }
 }
 
@@ -52,7 +52,7 @@ impl Store {
                 let mut found = Credentials::in_memory(&path, &memory);
                 let mut title = memory.title;
                 found.clean(&mut title);
-                let kinds = found.kinds();
+                let kinds = found.kinds().to_vec();
                 exposed.extend((!kinds.is_empty()).then_some(Exposed { path, title, kinds }));
             }
         }
