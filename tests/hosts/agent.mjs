@@ -100,6 +100,22 @@ export class Agent {
     assert.deepEqual([tool, cwd, matchedAnswer], [host, this.project, REPLY]);
   }
 
+  /** A model that runs our program in its shell, with no flag, finds only its own project's memory. */
+  assertShellKeepsToProject(shell, field, more = []) {
+    for (const [cwd, bird] of [
+      [this.project, "egret"],
+      [this.home.project("other"), "heron"],
+    ]) {
+      const fact = ["--title", "Mascot", "--type", "semantic", "--claim", `The mascot: ${bird}.`];
+      assert.equal(this.home.run(["write", ...fact, "--for-chat"], { cwd }).code, 0);
+    }
+    assert.equal(this.home.ok("search", "mascot").hits.length, 2);
+    const calls = [shell, { [field]: `${BINARY} search mascot`, description: "Search" }];
+    const sent = this.turn({ calls, more }).join("\n");
+    assert.match(sent, /egret/);
+    assert.doesNotMatch(sent, /heron/);
+  }
+
   activity() {
     return this.home.ok("activity").entries.reverse();
   }

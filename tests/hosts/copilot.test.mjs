@@ -63,3 +63,7 @@ test("Copilot is answered in its own form by Claude Code's hooks alone", { skip 
 test("an earlier chat of Copilot is read", { skip }, () =>
   copilot().assertEarlierChatRead("copilot"),
 );
+
+test("a command in Copilot's shell keeps to the project", { skip }, () =>
+  copilot().assertShellKeepsToProject("bash", "command", ["--allow-all"]),
+);

@@ -63,3 +63,7 @@ test("Gemini CLI saves in its default mode once that is allowed", { skip }, () =
   agent.turn({ writes: true });
   agent.assertWritten();
 });
+
+test("a command in Gemini CLI's shell keeps to the project", { skip }, () =>
+  gemini().assertShellKeepsToProject("run_shell_command", "command", ["--yolo"]),
+);

@@ -54,3 +54,8 @@ for (const [version, name, flags] of [
     }
   });
 }
+
+test("a command in OpenCode's shell keeps to the project", { skip }, () => {
+  const args = (prompt) => ["run", "--title", "test", prompt];
+  new Agent("opencode", { args, env }).assertShellKeepsToProject("bash", "command");
+});

@@ -28,3 +28,7 @@ test("Pi gets one copy from the user's extension and a project's", { skip }, () 
 });
 
 test("an earlier chat of Pi is read", { skip }, () => pi().assertEarlierChatRead("pi"));
+
+test("a command in Pi's shell keeps to the project", { skip }, () =>
+  pi().assertShellKeepsToProject("bash", "command"),
+);

@@ -28,3 +28,7 @@ test("Qwen Code saves in its default mode once that is allowed", { skip }, () =>
   agent.turn({ writes: true });
   agent.assertWritten();
 });
+
+test("a command in Qwen Code's shell keeps to the project", { skip }, () =>
+  qwen().assertShellKeepsToProject("run_shell_command", "command", ["--yolo"]),
+);

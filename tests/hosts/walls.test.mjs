@@ -33,3 +33,11 @@ for (const [id, make, trust] of [
     }
   });
 }
+
+test("claude: a command in its shell keeps to the project", () => {
+  claude().assertShellKeepsToProject("Bash", "command", ["--allowedTools", "Bash"]);
+});
+
+test("codex: a command in its shell keeps to the project", () => {
+  codex().assertShellKeepsToProject("exec_command", "cmd");
+});

@@ -111,9 +111,9 @@ test("no file stays hidden from git once it holds the user's own lines", () => {
   const home = committed();
   for (const host of FOUR) home.install(host, ...APP);
   assert.ok(!home.exists("app/CLAUDE.md") && !home.exists("app/AGENTS.md"));
-  const chat = () => {
+  const chat = (event = "session-start") => {
     const input = JSON.stringify({ session_id: crypto.randomUUID(), cwd: home.at("app") });
-    home.run(["hook", "session-start", "--host", "claude"], { input, cwd: home.at("app") });
+    home.run(["hook", event, "--host", "claude"], { input, cwd: home.at("app") });
     return home.changes("app").trim();
   };
   assert.equal(chat(), "");
@@ -122,6 +122,8 @@ test("no file stays hidden from git once it holds the user's own lines", () => {
   assert.equal(chat(), "?? .mcp.json");
   home.install("claude", ...APP, "--hooks", "session");
   assert.equal(chat(), "?? .mcp.json");
+  home.replaceIn("app/.cursor/mcp.json", '"mcpServers": {', '"mcpServers": { "mine": {},');
+  assert.equal(chat("stop"), "?? .cursor/mcp.json\n?? .mcp.json");
 });
 
 test("for one person, instructions that git tracks get no note", () => {

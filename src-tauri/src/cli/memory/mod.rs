@@ -53,12 +53,8 @@ pub struct NodeOnly {
 }
 
 pub fn run(command: MemoryCommand, context: &Context, is_for_chat: bool) -> Result<Reply, Failure> {
-    let open = if is_for_chat {
-        projects::as_chat
-    } else {
-        projects::as_person
-    };
-    let store = || Ok::<_, Failure>(open(&context.env, root(context)?)?);
+    let open = |root| projects::as_command(&context.env, root, is_for_chat);
+    let store = || Ok::<_, Failure>(open(root(context)?)?);
     match command {
         MemoryCommand::Init => {
             let report = Store::init(root(context)?)?;

@@ -53,14 +53,22 @@ pub fn as_user(env: &Environment, root: &Path) -> Result<Store> {
     }))
 }
 
-/// The store for a model that runs a command in its chat's folder.
-pub fn as_chat(env: &Environment, root: &Path) -> Result<Store> {
-    let store = as_person(env, root)?;
-    let caller = Caller {
-        reach: Reach::Project,
-        ..store.caller().clone()
+/// The store for a command in the working folder. A model's command keeps to that folder's project,
+/// whether it says that it `is_for_chat` or its tool has marked it.
+pub fn as_command(env: &Environment, root: &Path, is_for_chat: bool) -> Result<Store> {
+    let has_marked = |host: &&Host| {
+        let mark = host.dialect.marks_commands_with;
+        mark.is_some_and(|name| env.var(name).is_some())
     };
-    Ok(store.with_caller(caller))
+    let host = hosts::HOSTS.iter().find(has_marked);
+    if host.is_none() && !is_for_chat {
+        return as_person(env, root);
+    }
+    let (settings, _) = Settings::load_or_salvage(env);
+    Ok(memories::open(env, root)?.with_caller(Caller {
+        reach: Reach::Project,
+        ..caller(env, &settings, host, Some(&env.cwd))
+    }))
 }
 
 /// A client of the MCP server.
@@ -173,17 +181,21 @@ impl Agent {
 }
 
 /// Notes where a tool is at work, so that its project is known there whatever becomes of the folder.
-/// It is also the moment to see whether someone has written to a file that we hid from git.
-/// A chat goes on without either, so a failure is only logged.
+/// A chat goes on without that, so a failure is only logged.
 pub fn note_chat(env: &Environment, store: &Store) {
-    let caller = store.caller();
-    let checkout = caller
-        .folder
-        .as_ref()
-        .and_then(|folder| caller.checkout_at(folder));
-    let shown = checkout.map_or(Ok(()), |checkout| show_edited_files(env, &checkout.root));
-    if let Err(error) = store.note_chat(None).and(shown.map_err(Error::from)) {
+    if let Err(error) = store.note_chat(None) {
         log::failed(env, "projects", &error);
+    }
+    show_edited(env, store.caller());
+}
+
+/// Gives back to git each file that we hid in the caller's project, if someone has written to it.
+pub fn show_edited(env: &Environment, caller: &Caller) {
+    let folder = caller.folder.as_ref();
+    if let Some(checkout) = folder.and_then(|folder| caller.checkout_at(folder))
+        && let Err(problem) = show_edited_files(env, &checkout.root)
+    {
+        log::failed(env, "projects", &problem.into());
     }
 }
 

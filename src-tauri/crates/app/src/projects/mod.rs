@@ -5,7 +5,7 @@ mod here;
 mod list;
 mod rules;
 
-pub use callers::{Agent, as_chat, as_person, as_user, caller, note_chat};
+pub use callers::{Agent, as_command, as_person, as_user, caller, note_chat, show_edited};
 pub use here::Here;
 pub use list::{ProjectChange, change, list, privacy_warnings};
 pub use rules::{set_paused, set_recall_mode};

@@ -74,6 +74,8 @@ pub struct Dialect {
     pub borrower: Option<Borrower>,
     /// A variable that it sets for the other agents that it runs on someone's behalf.
     pub drives_with: Option<&'static str>,
+    /// A variable that it sets for the shell commands that its model runs.
+    pub marks_commands_with: Option<&'static str>,
     /// Its name in the `client` parameter of an HTTP hook. The first host with one is the default.
     pub http_client: Option<&'static str>,
     /// No second hook of ours can fire on the same prompt: it has none for a project, and runs no other host's.
@@ -119,6 +121,7 @@ impl Dialect {
         tool_prefix: "",
         borrower: None,
         drives_with: None,
+        marks_commands_with: None,
         http_client: None,
         has_one_hook: false,
         opens_with_prompt: false,

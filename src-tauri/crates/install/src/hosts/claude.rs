@@ -59,6 +59,7 @@ pub(super) const HOST: Host = Host {
             Placeholder("[...Truncated text #"),
         ],
         http_client: Some("claude-code"),
+        marks_commands_with: Some("CLAUDE_CODE_CHILD_SESSION"),
         ..Dialect::COMMON
     },
     instructions: Instructions::BlockBy(placement),

@@ -54,6 +54,7 @@ pub(super) const HOST: Host = Host {
         ],
         http_client: Some("codex"),
         command_at: ["/command", "/commandWindows"],
+        marks_commands_with: Some("CODEX_THREAD_ID"),
         ..Dialect::COMMON
     },
     instructions: Instructions::BlockBy(entries::placement),

@@ -75,6 +75,7 @@ pub(super) const HOST: Host = Host {
             own_hooks: HOOKS_FILE,
         }),
         command_at: ["/bash", "/powershell"],
+        marks_commands_with: Some("COPILOT_CLI"),
         ..Dialect::COMMON
     },
     instructions: Instructions::Rule(

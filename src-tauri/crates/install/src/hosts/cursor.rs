@@ -54,6 +54,7 @@ pub(super) const HOST: Host = Host {
             },
             own_hooks: HOOKS_FILE,
         }),
+        marks_commands_with: Some("CURSOR_AGENT"),
         ..Dialect::COMMON
     },
     instructions: Instructions::ProjectRule(

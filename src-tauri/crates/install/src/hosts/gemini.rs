@@ -60,6 +60,7 @@ pub(super) const HOST: Host = Host {
             ),
             Placeholder("[Pasted Text: "),
         ],
+        marks_commands_with: Some("GEMINI_CLI"),
         ..Dialect::COMMON
     },
     instructions: Instructions::Block(At::Top("GEMINI.md")),

@@ -55,6 +55,7 @@ pub(super) const HOST: Host = Host {
             Placeholder("[PDF "),
             Placeholder("[Pasted ~"),
         ],
+        marks_commands_with: Some("OPENCODE"),
         ..Dialect::COMMON
     },
     instructions: Instructions::BlockBy(placement),

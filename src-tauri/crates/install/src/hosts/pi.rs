@@ -45,6 +45,7 @@ pub(super) const HOST: Host = Host {
             session: &["/id"],
             ..Chats::USUAL
         },
+        marks_commands_with: Some("PI_CODING_AGENT"),
         ..Dialect::COMMON
     },
     instructions: Instructions::Among(IN_EACH_FOLDER, IN_EACH_FOLDER),

@@ -52,6 +52,7 @@ pub(super) const HOST: Host = Host {
             ..Chats::USUAL
         },
         untyped: &[Between("<system-reminder>", "</system-reminder>")],
+        marks_commands_with: Some("QWEN_CODE"),
         ..Dialect::COMMON
     },
     instructions: Instructions::Among(
