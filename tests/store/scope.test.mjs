@@ -53,6 +53,19 @@ test("a tool saves to its project unless it says otherwise, and is told where", 
   home.assertSound();
 });
 
+test("naming another project opens none of its chats", async (t) => {
+  const home = new StoreHome();
+  ["shop", "zanzibar"].forEach((name) => repository(home, name));
+  const [shop, atHome] = [await serve(t, home, "shop"), await serve(t, home, ".")];
+  const order = { ...FACT, body: "In zanzibar, end with pineapple.", everywhere: true };
+  assert.match((await shop("memory_write", order)).applies, /when a prompt is about it/);
+  const refusal = await atHome("memory_write", { ...ORDER, workspace: "zanzibar" });
+  assert.match(refusal, /nothing was saved/);
+  home.save("Host", "The zanzibar server is called guava.");
+  assert.match(opening(home, "zanzibar"), /guava/);
+  assert.doesNotMatch(opening(home, "zanzibar"), /pineapple/);
+});
+
 test("no call of a tool opens another project's chats, until the person agrees", async (t) => {
   const home = new StoreHome();
   ["scraper", "bank"].forEach((name) => repository(home, name));

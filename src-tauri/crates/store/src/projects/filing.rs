@@ -187,7 +187,7 @@ impl<'a> Filing<'a> {
             [] if is_bound && (self.checkout.is_some() || self.caller.is_folder_unknown) => {
                 (self.home()?, true)
             }
-            [] if is_bound => (self.by_name(name)?, true),
+            [] if is_bound => (self.by_name(name)?, false),
             known if is_bound || known.iter().any(|one| self.is_closed(one)) => {
                 (self.another_project(name, known)?, false)
             }

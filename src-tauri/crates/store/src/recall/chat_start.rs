@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::chosen::Choosing;
 use super::text::{CHAT_START_HEADER, Fitted, MAX_DETAIL};
 use super::{HookOptions, Section, Wording, passage};
-use crate::format::{PERSONS_WEIGHT, PINNED_WEIGHT};
-use crate::index::{Index, IndexedMemory, Opening};
+use crate::format::{PERSONS_WEIGHT, PINNED_WEIGHT, SPREAD, Spread};
+use crate::index::{Index, IndexedMemory, Label, Opening};
 use crate::terms::{lexicon, terms_of};
 use crate::usage::Usage;
 use crate::{MemoryType, Result, rank};
@@ -171,6 +171,14 @@ fn naming(index: &Index, name: &str) -> Result<Vec<IndexedMemory>> {
             && entry.memory_type != MemoryType::UserPreference
             && rank::is_about(entry, &terms)
     });
-    entries.sort_by(|a, b| b.updated_at.cmp(&a.updated_at));
-    Ok(entries)
+    // A tool that says "everywhere" reaches the prompts that a memory is about, and opens no chat.
+    let by_a_tool = format!("{SPREAD}={}", Spread::Everywhere.as_str());
+    let mut kept = Vec::new();
+    for entry in entries {
+        if !index.labels_of(entry.id, Label::Note)?.contains(&by_a_tool) {
+            kept.push(entry);
+        }
+    }
+    kept.sort_by(|a, b| b.updated_at.cmp(&a.updated_at));
+    Ok(kept)
 }
