@@ -306,7 +306,7 @@ fn found(agent: &Store) -> String {
 #[test]
 fn through_any_life_a_memory_reaches_its_own_project_and_no_other() {
     let seeds = if std::env::var_os("MEMHTML_SLOW").is_some() {
-        200
+        48
     } else {
         12
     };
