@@ -3,6 +3,7 @@
 //! Nothing of that prompt is kept but the row numbers of the memories that came near it, and how near.
 
 use std::fs;
+use std::io::Write;
 use std::path::PathBuf;
 
 use crate::error::{At, Result};
@@ -58,10 +59,22 @@ impl Topic {
         let (file, mut text) = place(folder, session_id);
         let rows = self.0.iter();
         text.extend(rows.map(|(Id(id), lift)| format!("\n{id} {lift:.1}")));
-        // ext4 flushes a file that is cut short and written again, but not a new one.
-        _ = fs::remove_file(&file);
-        let write = || fs::write(&file, &text).at(&file);
-        write().or_else(|_| folder.private_folder(FOLDER).and_then(|_| write()))
+        // Written over in place: making a file costs more, and ext4 flushes one that was emptied first.
+        let write = || {
+            let mut options = fs::File::options();
+            let mut open = options
+                .write(true)
+                .create(true)
+                .truncate(false)
+                .open(&file)?;
+            open.write_all(text.as_bytes())?;
+            open.set_len(text.len() as u64)
+        };
+        write().or_else(|_| {
+            folder
+                .private_folder(FOLDER)
+                .and_then(|_| write().at(&file))
+        })
     }
 }
 

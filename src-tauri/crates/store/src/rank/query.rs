@@ -1,11 +1,10 @@
 //! A prompt as weighted terms, grouped into the passages that it is made of.
 
-use std::collections::{HashMap, HashSet};
-
 use crate::Result;
 use crate::index::Index;
 use crate::terms::languages::{self, Guess, LANGUAGES};
 use crate::terms::lexicon::{self, Class};
+use crate::terms::tables::{HashMap, HashSet};
 use crate::terms::{Form, filler_in, scan, terms_of};
 
 /// Of a longer prompt, these ends are read as sentences. People ask before or after a paste.
@@ -82,7 +81,7 @@ impl Query {
         for sentence in sentences(head).chain(sentences(tail)) {
             query.add_passage(sentence, false);
         }
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let mut room = MAX_PASTED_BYTES;
         for line in sentences(paste).filter(|line| seen.insert(shape(line))) {
             if room == 0 || query.terms.len() >= MAX_LOOKUPS {

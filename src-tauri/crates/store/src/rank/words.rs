@@ -4,13 +4,12 @@
 //! the store. Here the rarest terms nominate candidates until the work allowed is spent, and each
 //! candidate's stored terms then give its full score.
 
-use std::collections::{HashMap, HashSet};
-
 use super::closeness::Closeness;
 use super::query::Query;
 
 use crate::index::{Id, Index, IndexedMemory};
 use crate::terms::lexicon::{self, Class};
+use crate::terms::tables::{HashMap, HashSet};
 use crate::terms::{CUES_FIELD, FIELD_END};
 
 use crate::error::Result;
@@ -189,8 +188,8 @@ fn saturate(query: &Query, count: f64, length: f64) -> f64 {
 }
 
 pub fn score(query: &Query, entry: IndexedMemory) -> Candidate {
-    let mut matches: HashMap<usize, Match> = HashMap::new();
-    let mut phrases = HashSet::new();
+    let mut matches: HashMap<usize, Match> = HashMap::default();
+    let mut phrases = HashSet::default();
     let mut length = 0.0;
     let mut is_dated = false;
     for (field, text) in entry.terms.split(FIELD_END).enumerate() {

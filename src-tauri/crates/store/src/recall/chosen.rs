@@ -8,7 +8,7 @@ use super::{Section, Wording};
 use crate::error::Result;
 use crate::folder::Folder;
 use crate::index::{Index, IndexedMemory, Wall};
-use crate::rivals::{self, Relation, Statement, compare};
+use crate::rivals::{self, Statement, is_restated};
 
 /// Restatements are looked for among so many, and only in a text that is compared whole.
 const COMPARED: usize = 40;
@@ -77,10 +77,7 @@ impl<'a> Choosing<'a> {
                 .filter(|text| is_compared && text.len() <= COMPARED_BYTES)
             {
                 let says = Statement::new(&entry.title, whole);
-                if said
-                    .iter()
-                    .any(|other| compare(other, &says, false) == Relation::Restated)
-                {
+                if said.iter().any(|other| is_restated(other, &says)) {
                     continue;
                 }
                 said.push(says);

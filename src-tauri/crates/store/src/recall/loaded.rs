@@ -58,22 +58,22 @@ impl<'a> OwnNotes<'a> {
         self.prefix().map_or(Ok(0), count)
     }
 
-    /// The first `limit` that the calling tool does not load, and that no correction replaces here.
+    /// Those that the calling tool does not load, and that no correction replaces here.
     pub fn others(
         &self,
         entries: impl IntoIterator<Item = IndexedMemory>,
-        limit: usize,
     ) -> Result<Vec<IndexedMemory>> {
-        let overridden = self
-            .index
-            .overridden(&self.view.own, !self.view.is_in_a_project())?;
         let mut kept = Vec::new();
         for entry in entries {
-            if kept.len() == limit {
-                break;
-            } else if !overridden.contains(&entry.id) && !self.has(&entry)? {
+            if !self.has(&entry)? {
                 kept.push(entry);
             }
+        }
+        // Only a memory of no project can be overridden.
+        if kept.iter().any(|entry| entry.workspace.is_none()) {
+            let is_outside = !self.view.is_in_a_project();
+            let overridden = self.index.overridden(&self.view.own, is_outside)?;
+            kept.retain(|entry| !overridden.contains(&entry.id));
         }
         Ok(kept)
     }

@@ -89,7 +89,7 @@ impl Selection {
                     _ = found.topic.keep(folder, id);
                 }
                 let entries = found.memories.into_iter().map(|(entry, _)| entry);
-                let entries = OwnNotes::new(index, view).others(entries, usize::MAX)?;
+                let entries = OwnNotes::new(index, view).others(entries)?;
                 if entries.is_empty() {
                     return Ok(Vec::new());
                 }
@@ -140,7 +140,7 @@ impl Selection {
                     name: view.project_name(),
                     is_outside: !view.is_in_a_project(),
                     spare: own_notes.count()?,
-                    others: &|entries| own_notes.others(entries, usize::MAX),
+                    others: &|entries| own_notes.others(entries),
                 };
                 chat_start::sections(
                     &Choosing::new(index, folder, now, &wall, &Occasion::ChatStart)?,

@@ -114,6 +114,11 @@ pub fn compare(old: &Statement, new: &Statement, is_close: bool) -> Relation {
     }
 }
 
+/// `compare` for one question. Most pairs are told apart by their first word.
+pub fn is_restated(old: &Statement, new: &Statement) -> bool {
+    old.words.iter().all(|word| new.has(word)) && compare(old, new, false) == Relation::Restated
+}
+
 /// Whether two statements that are close in meaning say one thing in different words. They could
 /// also be close by saying different things in the same words.
 pub fn is_reworded(old: &Statement, new: &Statement) -> bool {

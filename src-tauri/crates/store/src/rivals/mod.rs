@@ -6,7 +6,7 @@ mod words;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-pub use compare::{Relation, compare, is_reworded};
+pub use compare::{Relation, compare, is_restated, is_reworded};
 pub use statement::Statement;
 
 use crate::error::Result;

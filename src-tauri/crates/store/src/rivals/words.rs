@@ -1,9 +1,9 @@
 //! What part a word plays in a statement. The lists are English, but for a few signs of change.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use crate::terms::lexicon;
+use crate::terms::tables::HashMap;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {

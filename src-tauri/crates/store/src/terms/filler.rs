@@ -9,6 +9,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::languages;
 use super::lexicon::{self, Class};
+use super::tables::HashSet;
 
 const LISTS: &str = include_str!("words/filler.txt");
 const SHORT_ENGLISH: &str =
@@ -26,7 +27,7 @@ pub fn filler_in(text: &str) -> BTreeSet<String> {
         !word.is_empty() && word.chars().all(|c| is_spaced(c) && !c.is_numeric())
     };
     let written: Vec<&str> = written.filter(is_word).take(WORDS_READ).collect();
-    let words: BTreeSet<String> = written.iter().map(|word| word.to_lowercase()).collect();
+    let words: HashSet<String> = written.iter().map(|word| word.to_lowercase()).collect();
     let is_ascii = words.iter().all(|word| word.is_ascii());
     let english = words.iter().filter(|word| is_english(word)).count();
     if 2 * english > words.len() {

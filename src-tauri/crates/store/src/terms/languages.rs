@@ -4,10 +4,11 @@
 //! keeps its plain terms, and gains stems that are marked with the language that it seems to be in. A
 //! question then looks for its words' stems in each language that the store holds.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
+
+use super::tables::{HashMap, HashSet};
 
 /// In no word, and yet part of a token to the index.
 const MARK: char = '·';
@@ -35,7 +36,8 @@ const ENGLISH: usize = LANGUAGES.len();
 
 /// For each stop word, a bit for each language that has it.
 static STOP: LazyLock<HashMap<&str, u16>> = LazyLock::new(|| {
-    let mut stop = HashMap::with_capacity(2500);
+    let mut stop = HashMap::default();
+    stop.reserve(1750);
     let codes = LANGUAGES.iter().map(|language| language.0).chain(["en"]);
     for (at, code) in codes.enumerate() {
         for word in stop_words::lookup(code).unwrap_or_default() {

@@ -1,10 +1,15 @@
 //! What is known about words before any memory is read. A store of one memory has no statistics,
 //! so these lists are what tells "quokka" from "thing".
 
-use std::collections::{HashMap, HashSet};
+use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
+
+use super::tables::{HashMap, HashSet};
+
+/// Stemming is slow, and the same words come again in each title, text and comparison.
+const STEMS_KEPT: usize = 4096;
 
 /// How much a word says about the topic.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,6 +43,20 @@ pub fn is_stop(word: &str) -> bool {
 
 /// The term for a lowercase word.
 pub fn stem(word: &str) -> String {
+    thread_local!(static KNOWN: RefCell<HashMap<String, String>> = RefCell::default());
+    KNOWN.with_borrow_mut(|known| {
+        if let Some(term) = known.get(word) {
+            return term.clone();
+        } else if known.len() == STEMS_KEPT {
+            known.clear();
+        }
+        let term = find_stem(word);
+        known.insert(word.into(), term.clone());
+        term
+    })
+}
+
+fn find_stem(word: &str) -> String {
     let word = FORMS.get(word).copied().unwrap_or(word);
     if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
         return Stemmer::create(Algorithm::English).stem(word).into();

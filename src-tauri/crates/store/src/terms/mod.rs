@@ -5,6 +5,7 @@ mod filler;
 pub mod languages;
 pub mod lexicon;
 mod scan;
+pub mod tables;
 
 pub use document::{CUES_FIELD, FIELD_END, document_terms};
 pub use filler::filler_in;
