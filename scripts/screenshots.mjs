@@ -70,6 +70,8 @@ async function firstWeeks(app, home, shoot) {
   await shoot("sync-code");
   await app.click("Close");
   await app.go("Settings");
+  await app.go("Home");
+  await app.go("Settings");
   await shoot("settings");
   await app.run(() => globalThis.document.querySelector("main > .scroll").scrollTo(0, 1e5));
   await app.click("More about syncing");
@@ -99,7 +101,11 @@ async function firstWeeks(app, home, shoot) {
 async function visit(files, env, walk, each) {
   const home = new Home({ ...files, "Shared/": "", ".config/fontconfig/fonts.conf": FONT });
   // The review offers the language model, as it does for a user. No walk takes the offer.
-  const app = await App.open(home, { ...env, HF_HUB_OFFLINE: "0" }, "2400x1600");
+  const app = await App.open(
+    home,
+    { ...env, HF_HUB_OFFLINE: "0", COMPUTERNAME: "Laptop" },
+    "2400x1600",
+  );
   try {
     await walk(app, home, async (name) => {
       await app.settle();

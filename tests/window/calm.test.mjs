@@ -86,7 +86,7 @@ test("in a project, a tool that works has no unticked box, and Activity says why
   await app.choose("Recall for Cursor", "Chat start");
   await app.see("1 tool to connect");
   await app.choose("Recall for Cursor", "As everywhere else");
-  await app.see("Your tools already work here");
+  await app.see("Your tools need no set-up of their own");
 
   await app.click("Back to thesis");
   await app.choose("Recall in this project", "Only when asked");

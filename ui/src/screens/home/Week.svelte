@@ -33,6 +33,12 @@
     column-gap: 24px;
   }
 
+  @media (max-width: 860px) {
+    h2 {
+      flex-basis: 100%;
+    }
+  }
+
   strong {
     color: var(--text);
     font-size: 17px;

@@ -130,8 +130,7 @@
   .frame {
     position: absolute;
     inset: 0;
-    /* Keeps its scroll bar under the Filter menu. */
-    isolation: isolate;
+
     display: flex;
     flex-direction: column;
   }

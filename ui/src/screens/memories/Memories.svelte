@@ -177,6 +177,15 @@
     flex: 1;
     min-width: 0;
   }
+  .bar :global(select) {
+    width: 112px;
+  }
+
+  /* WebKitGTK paints a scroll bar over everything, an open menu too. */
+  .browser:has(:global(.menu)) :global(.scroller) {
+    overflow-y: hidden;
+  }
+
   .draft {
     padding: 0 6px;
     border: 1px solid;

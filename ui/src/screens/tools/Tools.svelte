@@ -43,7 +43,7 @@
 
     if (connected.length === 0) {
       return checklist.wishes.some(({ inherited }) => inherited)
-        ? "Your tools already work here, so you need change nothing."
+        ? "Your tools need no set-up of their own to work here."
         : "Tick the tools that should remember.";
     }
     const troubled = connected.filter((one) => ["warn", "bad"].includes(standingOf(one).tone));
