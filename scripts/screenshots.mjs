@@ -16,8 +16,7 @@ import { liveIn, makeTrouble } from "./lib/sample-life.mjs";
 /** @typedef {(name: string) => Promise<void>} Shoot */
 
 const MANUAL = ["tools", "review", "home", "memories", "to-check", "settings", "projects"];
-/** The program carries the manual's pictures, so they get a palette. */
-const SMALL = ["+dither", "-colors", "255"];
+
 const SIZES = { small: [720, 520], wide: [1400, 900], usual: [960, 680] };
 const THEMES = { light: "Adwaita", dark: "Adwaita:dark" };
 const FONT = `<fontconfig><alias><family>sans-serif</family>
@@ -36,7 +35,7 @@ async function firstWeeks(app, home, shoot) {
   await app.go("Health");
   await shoot("health");
   await app.go("Home");
-  await app.control("Out of memory in the build");
+  await app.see("Out of memory in the build");
   await shoot("home");
   await app.click("Out of memory in the build");
   await app.see("Source maps");
@@ -61,7 +60,10 @@ async function firstWeeks(app, home, shoot) {
   await app.see("a password");
   await shoot("troubled-home");
   await app.click("Look through");
-  await shoot("to-check");
+  await shoot("to-check-all");
+await app.click("Set aside");
+await app.click("Dismiss");
+await shoot("to-check");
   await app.go("Settings");
   await app.pick("Use on another computer…", home.at("Shared"));
   await shoot("sync-offer");
@@ -118,13 +120,13 @@ async function visit(files, env, walk, each) {
   }
 }
 
-/** @type {(app: App, file: string, options?: string[]) => Promise<void>} */
-async function save(app, file, options = []) {
+/** @type {(app: App, file: string) => Promise<void>} */
+async function save(app, file) {
   const painted = () => new Promise((done) => globalThis.requestAnimationFrame(done));
   for (let frame = 0; frame < 3; frame++) await app.run(painted);
   const { display } = app;
   const window = ["-display", display.name, "-window", display.windows("memhtml")[0]];
-  execFileSync("import", [...window, "-strip", ...options, file]);
+  execFileSync("import", [...window, "-strip", file]);
 }
 
 const [folder, ...named] = process.argv.slice(2);
@@ -145,7 +147,10 @@ if (folder) {
   }
 } else {
   await visit(FOUR_TOOLS, { GDK_SCALE: "2" }, firstWeeks, async (app, name) => {
-    if (MANUAL.includes(name))
-      await save(app, path.join(REPOSITORY, `docs/images/${name}.png`), SMALL);
+    if (!MANUAL.includes(name)) return;
+    const file = path.join(REPOSITORY, `docs/images/${name}.png`);
+    await save(app, file);
+    // The program carries these pictures, so they are made small.
+    execFileSync("convert", [file, "+dither", "-colors", "255", "-strip", `PNG8:${file}`]);
   });
 }
