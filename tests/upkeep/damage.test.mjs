@@ -36,6 +36,27 @@ test("a failed write names mend, and a backup made before it is restored whole",
   home.assertSound();
 });
 
+test("a store whose pack is emptied is mended, and its bundles bring the history back", () => {
+  const [desk, laptop] = two();
+  desk.save("Herons", "Herons nest in reeds.");
+  desk.ok("sync");
+  const sent = desk.git("rev-parse", "HEAD");
+  desk.save("Egrets", "Egrets wade.");
+  desk.git("repack", "-adq");
+  const packs = fs.readdirSync(desk.at("memhtml/.git/objects/pack"));
+  empty(desk, [`objects/pack/${packs.find((name) => name.endsWith(".pack"))}`]);
+  const write = ["write", "--title", "Ibises", "--type", "semantic", "--claim", "Ibises wade."];
+  assert.match(desk.refused(...write).suggestions.join(" "), /memhtml mend/);
+  desk.ok("mend");
+  desk.ok(...write);
+  for (const home of [desk, laptop]) {
+    home.ok("sync");
+    assert.equal(home.git("ls-files", "*/*.html").split("\n").length, 3);
+    home.git("merge-base", "--is-ancestor", sent, "HEAD");
+    home.assertSound();
+  }
+});
+
 test("a mended store goes on syncing, with each memory once", () => {
   const [desk, laptop] = two();
   desk.save("Herons", "Herons nest in reeds.");

@@ -56,6 +56,8 @@ fn text(report: &PurgeReport) -> String {
     };
     let wordings = found.wordings.iter();
     let wordings = wordings.map(|one| format!("{} {}: {}", one.at, one.title, one.text));
+    let kept = found.wordings_kept.iter();
+    let kept = kept.map(|one| format!("{} (in {})", one.text, one.stays_in.join(", ")));
     let turns = |all: &[ChatTurn]| {
         Vec::from_iter(all.iter().map(|one| format!("{} {}", one.at, one.excerpt)))
     };
@@ -69,6 +71,10 @@ fn text(report: &PurgeReport) -> String {
         ("Commit messages:", &found.messages),
         ("Turns of saved chats:", &turns(&found.chats)),
         ("Only their links to it, from:", &found.unlinked),
+        (
+            "What other memories say too, or once did, and keep:",
+            &kept.collect(),
+        ),
         (
             "Saved chats that may be about it, and stay:",
             &turns(&found.chats_kept),

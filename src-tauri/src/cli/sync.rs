@@ -80,10 +80,6 @@ impl SyncCommand {
             done.code = Some(sync::code(env, root)?.ok_or_else(sync::has_no_code)?);
         } else if plan.is_empty() {
             done = sync::change(env, root, change, &allowed)?;
-            lines.push(match self.off {
-                true => "Syncing is off. What was sent stays there, even if you delete it for good here.".into(),
-                false => what_travelled(&done),
-            });
         } else {
             // A failure, so that no script takes it for done.
             return Err(
@@ -93,13 +89,22 @@ impl SyncCommand {
             );
         }
         let mut status = sync::status(env, root)?;
-        if status.folder.is_some() && !status.encrypted {
+        let is_plain = status.folder.is_some() && !status.encrypted;
+        if self.off {
+            lines.push(
+                "Syncing is off. What was sent stays there, even if you delete it for good here."
+                    .into(),
+            );
+        } else if !self.show_code {
+            lines.push(what_travelled(&done, is_plain));
+        }
+        if is_plain {
             let warning = format!("{} Run `memhtml sync --encrypt`.", sync::NOT_ENCRYPTED);
-            status.warnings.push(warning);
-        } else if status.left_over > 0 {
-            status.warnings.push(format!(
+            status.pending.warnings.push(warning);
+        } else if status.pending.left_over > 0 {
+            status.pending.warnings.push(format!(
                 "Files in the shared folder that were written without its present code, and are not read: {}. See `memhtml sync --encrypt`.",
-                status.left_over
+                status.pending.left_over
             ));
         }
         lines.extend(self.remote.map(|_| sync::READABLE_REMOTE.into()));
@@ -129,9 +134,10 @@ impl SyncCommand {
     }
 }
 
-fn what_travelled(done: &SyncDone) -> String {
+fn what_travelled(done: &SyncDone, is_plain: bool) -> String {
     let sent = match done.sent {
         true => "Sent this computer's changes.",
+        false if is_plain => "Nothing was sent.",
         false => "Nothing to send.",
     };
     let purged = match done.purged {
@@ -143,10 +149,13 @@ fn what_travelled(done: &SyncDone) -> String {
 
 fn describe(status: &SyncStatus) -> Vec<String> {
     let mut lines = Vec::new();
-    if status.waiting > 0 {
-        lines.push(format!("Files still on their way: {}.", status.waiting));
+    if status.pending.waiting > 0 {
+        lines.push(format!(
+            "Files still on their way: {}.",
+            status.pending.waiting
+        ));
     }
-    for name in &status.yet_to_purge {
+    for name in &status.pending.yet_to_purge {
         lines.push(format!("The files of {name} still hold something that was deleted for good, until it next syncs."));
     }
     for other in status.computers.iter().filter(|one| !one.is_this_one) {
@@ -156,7 +165,7 @@ fn describe(status: &SyncStatus) -> Vec<String> {
             other.name, other.id
         ));
     }
-    lines.extend(status.warnings.iter().cloned());
+    lines.extend(status.pending.warnings.iter().cloned());
     lines.extend(status.cloud.iter().map(Cloud::warning));
     lines
 }

@@ -32,9 +32,13 @@ files: Array<string>,
  */
 versions: number, 
 /**
- * Each wording among those states, the oldest first.
+ * Each wording among those states that is then nowhere in the store, the oldest first.
  */
 wordings: Array<PurgedWording>, 
+/**
+ * The other wordings. They go from these memories, and stay in another or in its history.
+ */
+wordingsKept: Array<PurgedWording>, 
 /**
  * The subjects of the commits and tags that lose their message.
  */

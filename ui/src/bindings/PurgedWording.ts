@@ -4,4 +4,8 @@ export type PurgedWording = { at: string, title: string,
 /**
  * How it begins.
  */
-text: string, };
+text: string, 
+/**
+ * The memories that say it too, or once did, and stay.
+ */
+staysIn: Array<string>, };

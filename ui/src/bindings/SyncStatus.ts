@@ -24,11 +24,15 @@ earlier: Array<string>, computers: Array<SyncComputer>,
  */
 failure: string | null, 
 /**
+ * Set if the memory folder itself is inside a cloud folder.
+ */
+cloud: Cloud | null, 
+/**
  * Bundles that are not whole yet, or that follow one which has not arrived.
  */
 waiting: number, 
 /**
- * Bundles from before the present code that are still in the folder.
+ * Bundles that were written without the present code, and have not been taken in.
  */
 leftOver: number, 
 /**
@@ -46,8 +50,4 @@ privateProjects: Array<string>,
 /**
  * Nothing is sent to the remote because it holds something that was purged.
  */
-remoteHoldsPurged: boolean, 
-/**
- * Set if the memory folder itself is inside a cloud folder.
- */
-cloud: Cloud | null, };
+remoteHoldsPurged: boolean, };

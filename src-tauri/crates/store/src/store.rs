@@ -23,6 +23,7 @@ pub struct Store {
     pub(crate) keeps_guesses: bool,
     pub(crate) other_records: Option<Arc<dyn OtherRecords>>,
     clock: fn() -> Timestamp,
+    pub(crate) new_id: fn() -> Result<String>,
 }
 
 impl Store {
@@ -47,6 +48,11 @@ impl Store {
     /// The same store, told the time by `clock`.
     pub fn with_clock(self, clock: fn() -> Timestamp) -> Self {
         Self { clock, ..self }
+    }
+
+    /// The same store, which gets new memories' ids and its purges' salts from `new_id`.
+    pub fn with_ids(self, new_id: fn() -> Result<String>) -> Self {
+        Self { new_id, ..self }
     }
 
     /// The same store, for a caller whose project decides what it sees and where its memories go.
@@ -97,6 +103,7 @@ impl Store {
             keeps_guesses: false,
             other_records: None,
             clock: Timestamp::now,
+            new_id: crate::identity::random,
         }
     }
 

@@ -260,6 +260,7 @@ pub fn review(env: &Environment, root: &Path, change: &SyncChange) -> Result<Vec
     let lines: Vec<String> = match change {
         SyncChange::Encrypt if code(env, root)?.is_none() => [
             "This computer takes in all that waits in the shared folder, encrypts it under a new code, and then deletes the unencrypted files that it has read.",
+            "Anyone who can write to the shared folder may have put files there. Go on only if it is shared with nobody whom you distrust.",
             "Update memhtml on your other computers.",
             OTHERS,
             COPIES,

@@ -12,7 +12,7 @@ use super::arrangement::{Arrangement, Route};
 pub const ENCRYPTED: &str = "Everything in the shared folder is encrypted, and only a computer \
     that is given the code can read it or add to it. Chat history and connections stay on this computer.";
 pub const NOT_ENCRYPTED: &str = "The shared folder is not encrypted: an earlier version set it up. \
-    Whoever can read it can read every memory, and whoever can write there can add text to your chats.";
+    What waits there is taken in once. Nothing is sent, and nothing later is read, until you encrypt it.";
 pub const READABLE_REMOTE: &str = "A git remote is not encrypted. Whoever can read it can read your \
     memories, forgotten ones and earlier versions too, and whoever can write there can add text to \
     your chats. A private project is sent only when you say so.";

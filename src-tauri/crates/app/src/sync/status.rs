@@ -29,18 +29,8 @@ pub struct SyncStatus {
     pub computers: Vec<SyncComputer>,
     /// Why the latest sync did not finish.
     pub failure: Option<String>,
-    /// Bundles that are not whole yet, or that follow one which has not arrived.
-    pub waiting: usize,
-    /// Bundles from before the present code that are still in the folder.
-    pub left_over: usize,
-    /// A sentence for each thing that keeps some memories from arriving.
-    pub warnings: Vec<String>,
-    /// The computers whose bundles still hold something that was purged.
-    pub yet_to_purge: Vec<String>,
-    /// The private projects' workspaces for whose sake nothing is sent to the remote.
-    pub private_projects: Vec<String>,
-    /// Nothing is sent to the remote because it holds something that was purged.
-    pub remote_holds_purged: bool,
+    #[serde(flatten)]
+    pub pending: Pending,
     /// Set if the memory folder itself is inside a cloud folder.
     pub cloud: Option<Cloud>,
 }
@@ -71,12 +61,7 @@ pub fn status(env: &Environment, root: &Path) -> Result<SyncStatus> {
         earlier: arrangement.places_before(env),
         cloud: cloud_around(env, root),
         failure,
-        waiting: pending.waiting,
-        left_over: pending.left_over,
-        warnings: pending.warnings,
-        yet_to_purge: pending.yet_to_purge,
-        private_projects: pending.private_projects,
-        remote_holds_purged: pending.remote_holds_purged,
+        pending,
         ..SyncStatus::default()
     };
     match &arrangement.route {
@@ -108,7 +93,8 @@ impl SyncStatus {
         let lacks_code = computer.needs_code.then(|| {
             format!("{name} has yet to be given the new code, and does not sync until then. Update memhtml there, and enter the code.")
         });
-        self.warnings
+        self.pending
+            .warnings
             .extend(lacks_code.or(said).filter(|_| !is_this_one));
         self.computers.push(SyncComputer {
             last_heard: computer.last_heard.map(|at| format!("{at:.0}")),

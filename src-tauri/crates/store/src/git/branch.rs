@@ -11,7 +11,10 @@ pub fn head_commit(repository: &Repository) -> Result<Option<Commit<'_>>> {
         // A first commit on top of nothing would hide every memory from the history.
         Err(_) if has_lost_its_branch(repository) => Err(damaged()),
         Err(error) if error.code() == ErrorCode::UnbornBranch => Ok(None),
-        head => Ok(Some(head?.peel_to_commit()?)),
+        // Unlike peeling, this fails in a way that is known for damage.
+        head => Ok(Some(
+            repository.find_commit(head?.target().unwrap_or(Oid::ZERO_SHA1))?,
+        )),
     }
 }
 

@@ -6,11 +6,14 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use flate2::read::ZlibDecoder;
-use git2::{ErrorCode, ObjectType, Oid, Reference, Repository, TreeWalkMode, TreeWalkResult};
+use git2::{
+    Config, ErrorCode, ObjectType, Oid, Reference, Repository, TreeWalkMode, TreeWalkResult,
+};
 use sha1::{Digest, Sha1};
 
 use super::objects::id_in;
 use super::repository::open;
+use super::salvage::spoiled_packs;
 use crate::disk;
 use crate::error::{At, Error, ErrorKind, Result};
 use crate::folder::GitFolders;
@@ -18,6 +21,7 @@ use crate::folder::GitFolders;
 pub const MAX_FILES: usize = 1_000_000;
 /// A store that another program wrote may have gigabytes that were never packed.
 const NEWEST_OBJECTS: usize = 1000;
+const NEWEST_PACKED_BYTES: u64 = 32 << 20;
 
 pub fn damaged() -> Error {
     let message = "The memory folder's history is damaged, as happens after a power cut.";
@@ -25,10 +29,13 @@ pub fn damaged() -> Error {
         .terminal_hint("`memhtml mend` repairs it, and keeps every memory.")
 }
 
-/// Reads the refs, the newest commit and the newest objects that are not packed yet. It changes nothing.
+/// Reads the refs, the newest commit and the newest objects, packed or not. It changes nothing.
 pub fn is_damaged(root: &Path) -> Result<bool> {
     let folders = GitFolders::of(root);
-    if !spoiled_files(&folders, NEWEST_OBJECTS)?.is_empty() {
+    if !folders.common.join("objects").is_dir()
+        || !spoiled_files(&folders, NEWEST_OBJECTS)?.is_empty()
+        || !spoiled_packs(&folders.common.join("objects"), NEWEST_PACKED_BYTES)?.is_empty()
+    {
         return Ok(true);
     }
     let repository = open(root)?;
@@ -57,7 +64,7 @@ pub fn has_lost_its_branch(repository: &Repository) -> bool {
     })
 }
 
-/// `HEAD`, the refs and those of the newest loose objects that do not hold what such a file does.
+/// `HEAD`, the settings, the refs and those of the newest loose objects that do not hold what such a file does.
 pub fn spoiled_files(folders: &GitFolders, most_objects: usize) -> Result<Vec<PathBuf>> {
     let (head, packed) = (folders.own.join("HEAD"), folders.common.join("packed-refs"));
     let mut spoiled = Vec::new();
@@ -66,6 +73,10 @@ pub fn spoiled_files(folders: &GitFolders, most_objects: usize) -> Result<Vec<Pa
     }
     if disk::read_if_present(&packed)?.is_some_and(|bytes| !lines(&bytes).all(is_packed_ref)) {
         spoiled.push(packed);
+    }
+    let config = folders.common.join("config");
+    if disk::read_if_present(&config)?.is_some() && Config::open(&config).is_err() {
+        spoiled.push(config);
     }
     for file in disk::files_under(&folders.common.join("refs"))? {
         let name = file.file_name().unwrap_or_default().to_string_lossy();

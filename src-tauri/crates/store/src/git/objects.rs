@@ -203,6 +203,12 @@ impl Record {
         }
     }
 
+    /// A signature does not hold for a commit that has been changed.
+    pub fn drop_signature(&mut self) {
+        self.headers
+            .retain(|header| !header.starts_with(b"gpgsig") && !header.starts_with(b"mergetag"));
+    }
+
     pub fn to_bytes(&self) -> Vec<u8> {
         [&self.headers.concat()[..], b"\n", &self.message].concat()
     }

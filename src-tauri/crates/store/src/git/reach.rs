@@ -10,7 +10,7 @@ use super::packfile::Named;
 use crate::error::{Error, Result};
 
 /// No system holds a file below it, and a made-up tree could nest without end.
-pub const MAX_PATH_BYTES: usize = 1024;
+const MAX_PATH_BYTES: usize = 4096;
 
 pub fn refuse_long(path: &str) -> Result<()> {
     match path.len() > MAX_PATH_BYTES {

@@ -13,6 +13,7 @@ use super::damage::{is_packed_ref, is_whole, lines, loose_id, spoiled_files};
 use super::objects::{Objects, id_in};
 use super::obstruction::aside;
 use super::reach::Additions;
+use super::salvage::{salvage, spoiled_packs};
 use super::{durable, message, open, staging};
 use crate::disk;
 use crate::error::{At, Result};
@@ -23,7 +24,9 @@ use crate::paths::{self, TOP_FOLDERS};
 pub fn repair(root: &Path) -> Result<()> {
     let folders = GitFolders::of(root);
     clear_spoiled_files(&folders)?;
+    replace_spoiled_packs(&folders)?;
     let repository = open(root)?;
+    super::create::configure(&repository)?;
     let (file, copy) = (folders.own.join("index"), folders.own.join("memhtml-index"));
     let staged = staging::snapshot(&repository).ok();
     let staged = staged.filter(|index| !index.is_empty() && !index.has_conflicts());
@@ -96,16 +99,56 @@ fn clear_spoiled_files(folders: &GitFolders) -> Result<()> {
             continue;
         }
         let bytes = disk::read_if_present(&file)?.unwrap_or_default();
-        rewrite(folders, &aside(&folders.own, "ref"), &bytes)?;
+        let what = if file.ends_with("config") {
+            "config"
+        } else {
+            "ref"
+        };
+        rewrite(folders, &aside(&folders.own, what), &bytes)?;
         if file == folders.own.join("HEAD") {
             let text = format!("ref: {}\n", usual_branch(folders)?);
             rewrite(folders, &file, text.as_bytes())?;
         } else if file == folders.common.join("packed-refs") {
             let whole: Vec<_> = lines(&bytes).filter(|line| is_packed_ref(line)).collect();
             rewrite(folders, &file, &whole.concat())?;
+        } else if file == folders.common.join("config") {
+            rewrite(folders, &file, b"[core]\n\trepositoryformatversion = 0\n")?;
         } else {
             // A made-up id stays a sign of damage, and hides an older one in `packed-refs`.
             rewrite(folders, &file, format!("{:040}\n", 1).as_bytes())?;
+        }
+    }
+    Ok(())
+}
+
+/// What can be read of a pack is on the disk before the pack goes.
+fn replace_spoiled_packs(folders: &GitFolders) -> Result<()> {
+    let objects = folders.common.join("objects");
+    for pack in spoiled_packs(&objects, u64::MAX)? {
+        // The store would take what the pack lists for objects that it has, and not write them.
+        let place = tempfile::tempdir_in(&objects).at(&objects)?;
+        salvage(&pack, &Repository::init_bare(place.path())?)?;
+        let (saved, mut moved) = (place.path().join("objects"), Vec::new());
+        for file in disk::files_under(&saved)? {
+            let new = objects.join(file.strip_prefix(&saved).unwrap_or(&file));
+            if !new.exists() || new.with_extension("pack") == pack {
+                fs::create_dir_all(new.parent().unwrap_or(&objects)).at(&new)?;
+                disk::rename(&file, &new)?;
+                moved.push(new);
+            }
+        }
+        durable::sync(&moved)?;
+        // These list the pack, or commits that may be lost. Git makes them again.
+        for name in ["pack/multi-pack-index", "info/commit-graph", "info/packs"] {
+            disk::remove_if_present(&objects.join(name))?;
+        }
+        disk::remove_tree(&objects.join("info/commit-graphs"))?;
+        // What was saved may be the same pack again, under the same name.
+        if !moved.contains(&pack) {
+            set_object_aside(folders, &pack)?;
+            for ending in ["idx", "rev", "bitmap", "mtimes", "keep"] {
+                disk::remove_if_present(&pack.with_extension(ending))?;
+            }
         }
     }
     Ok(())

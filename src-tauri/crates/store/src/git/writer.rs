@@ -243,9 +243,7 @@ impl<'a> Writer<'a> {
         let tree = self.repository.find_tree(tree)?;
         let author = self.author(now)?;
         let parents: Vec<_> = parent.iter().collect();
-        let commit = self
-            .repository
-            .commit(None, &author, &author, message, &tree, &parents)?;
+        let commit = super::lasting::commit(&self.repository, &author, message, &tree, &parents)?;
         objects.push(commit);
 
         index.write()?;

@@ -12,7 +12,7 @@ mod version;
 
 pub use filter::{Filter, Verdict};
 pub use removal::{Findings, PurgeTarget, Removal};
-pub use rewrite::{NEUTRAL_MESSAGE, Rewrite};
+pub use rewrite::{NEUTRAL_MESSAGE, Rewrite, only_counts};
 pub use survey::{Survey, work_tree_files};
 pub use tombstone::Tombstones;
 pub use turns::ChatTurn;

@@ -58,8 +58,10 @@ pub struct Findings {
     pub files: Vec<String>,
     /// How many states of them the files and the history hold.
     pub versions: usize,
-    /// Each wording among those states, the oldest first.
+    /// Each wording among those states that is then nowhere in the store, the oldest first.
     pub wordings: Vec<Wording>,
+    /// The other wordings. They go from these memories, and stay in another or in its history.
+    pub wordings_kept: Vec<Wording>,
     /// The subjects of the commits and tags that lose their message.
     pub messages: Vec<String>,
     /// The turns of saved chats that go.
@@ -79,6 +81,9 @@ pub struct Wording {
     pub title: String,
     /// How it begins.
     pub text: String,
+    /// The memories that say it too, or once did, and stay.
+    #[serde(default, rename = "staysIn")]
+    pub stays_in: Vec<String>,
 }
 
 /// What is gathered from the versions that go.
@@ -118,7 +123,7 @@ impl Survey<'_> {
         };
         let doomed = lineage.doomed(&chosen)?;
         let mut draft = self.describe(&doomed, &lineage)?;
-        let mut tombstone = self.tombstone(&doomed, &lineage, &draft.removal, &Versions::new())?;
+        let mut tombstone = self.tombstone(&doomed, &lineage, &draft.removal, &Versions::new());
         self.weigh(&Filter(vec![&tombstone]), chats, &mut draft)?;
         self.check_exact(&chosen, &draft.findings)?;
         for statement in self.statements(&doomed, &mut draft)? {
@@ -153,8 +158,7 @@ impl Survey<'_> {
         }
         let mut draft = self.describe(&doomed, &lineage)?;
         let further = (doomed != condemned)
-            .then(|| self.tombstone(&doomed, &lineage, &draft.removal, &condemned))
-            .transpose()?;
+            .then(|| self.tombstone(&doomed, &lineage, &draft.removal, &condemned));
         filter.0.extend(&further);
         self.weigh(&filter, chats, &mut draft)?;
         let all = further.into_iter().chain(tombstones.0.values().cloned());
@@ -177,6 +181,21 @@ impl Survey<'_> {
         Ok((path, title))
     }
 
+    /// The files that these versions have become, or else the paths that the history has them at.
+    fn homes_of(
+        &self,
+        versions: impl Iterator<Item = usize>,
+        doomed: &Versions,
+        lineage: &Lineage,
+    ) -> Result<Vec<String>> {
+        let mut homes = lineage.made_of(versions, &|at| !doomed.contains(&at));
+        if homes.iter().any(|at| self.on_disk.contains(at)) {
+            homes.retain(|at| self.on_disk.contains(at));
+        }
+        let paths = homes.into_iter().map(|at| Ok(self.masked(at)?.0));
+        Ok(Vec::from_iter(paths.collect::<Result<BTreeSet<_>>>()?))
+    }
+
     fn describe(&self, doomed: &Versions, lineage: &Lineage) -> Result<Draft> {
         let (mut draft, mut worded) = (Draft::default(), HashSet::new());
         let Draft {
@@ -186,6 +205,7 @@ impl Survey<'_> {
             telling,
             savings,
         } = &mut draft;
+        let by_text = grouped(&self.versions, |one| Some(&one.traits.hash));
         for &at in doomed {
             let Version { path, traits, .. } = &self.versions[at];
             let (masked_path, title) = self.masked(at)?;
@@ -205,7 +225,19 @@ impl Survey<'_> {
                 savings.extend(Saving::of(&memory));
                 credentials.clean(&mut text);
                 let (at, text) = (traits.updated.clone(), cut(&one_line(&text), EXCERPT));
-                findings.wordings.push(Wording { at, title, text });
+                let sayers = by_text.get(&traits.hash).into_iter().flatten();
+                let sayers = sayers.filter(|at| !doomed.contains(at));
+                let stays_in = self.homes_of(sayers.copied(), doomed, lineage)?;
+                let list = match stays_in.is_empty() {
+                    true => &mut findings.wordings,
+                    false => &mut findings.wordings_kept,
+                };
+                list.push(Wording {
+                    at,
+                    title,
+                    text,
+                    stays_in,
+                });
             }
         }
         let names = removal.names.finder()?;
@@ -231,8 +263,8 @@ impl Survey<'_> {
         lineage: &Lineage,
         removal: &Removal,
         decided: &Versions,
-    ) -> Result<Tombstone> {
-        let mut tombstone = Tombstone::blank()?;
+    ) -> Tombstone {
+        let mut tombstone = Tombstone::blank(self.salt.clone());
         let going = doomed.iter().filter(|at| self.on_disk.contains(at));
         let going: HashSet<_> = going.map(|at| &self.versions[*at].traits.hash).collect();
         for at in lineage.spared(doomed) {
@@ -273,7 +305,7 @@ impl Survey<'_> {
                 tombstone.add(Mark::Path(&format!("{folder}/index.html")));
             }
         }
-        Ok(tombstone)
+        tombstone
     }
 
     /// Judges the work tree and the saved chats, by the phrases that no remaining memory has.

@@ -149,9 +149,7 @@ impl<'a> Rewrite<'a> {
         if (&new.headers, &new.message) == (&old.headers, &old.message) {
             return Ok(id);
         }
-        // A signature no longer holds.
-        new.headers
-            .retain(|header| !header.starts_with(b"gpgsig") && !header.starts_with(b"mergetag"));
+        new.drop_signature();
         self.objects.write(kind, &new.to_bytes())
     }
 
@@ -278,7 +276,7 @@ fn digest(value: impl Hash) -> u64 {
 }
 
 /// As in "memhtml(batch): 12 memories", which tells nothing of any of them.
-pub(super) fn only_counts(commit: &Record) -> bool {
+pub fn only_counts(commit: &Record) -> bool {
     let subject = commit.subject();
     let text = subject
         .strip_prefix("memhtml(")

@@ -19,6 +19,8 @@ pub const DEEPEST_PATH: usize = 1024;
 pub struct Survey<'r> {
     objects: Objects<'r>,
     root: &'r Path,
+    /// For the tombstone that it may lead to.
+    pub(super) salt: String,
     pub(super) versions: Vec<Version>,
     blobs: Vec<Oid>,
     places: HashMap<(String, Oid), usize>,
@@ -62,10 +64,11 @@ pub fn work_tree_files(root: &Path) -> Result<Vec<String>> {
 }
 
 impl<'r> Survey<'r> {
-    pub fn take(repository: &'r Repository, root: &'r Path) -> Result<Self> {
+    pub fn take(repository: &'r Repository, root: &'r Path, salt: String) -> Result<Self> {
         let mut survey = Self {
             objects: Objects::new(repository)?,
             root,
+            salt,
             versions: Vec::new(),
             blobs: Vec::new(),
             places: HashMap::new(),

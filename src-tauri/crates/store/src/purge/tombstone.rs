@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::folder::Folder;
-use crate::identity::{self, Traits};
+use crate::identity::Traits;
 use crate::text::sha256;
 use crate::{git, paths};
 
@@ -60,12 +60,12 @@ pub struct Tombstone {
 pub struct Tombstones(pub(crate) BTreeMap<String, Tombstone>);
 
 impl Tombstone {
-    pub(crate) fn blank() -> Result<Self> {
-        Ok(Self {
+    pub(crate) fn blank(salt: String) -> Self {
+        Self {
             format: FORMAT,
-            salt: identity::random()?,
+            salt,
             marks: BTreeSet::new(),
-        })
+        }
     }
 
     pub(crate) fn add(&mut self, mark: Mark) {

@@ -1,10 +1,11 @@
 //! Git's bundle format, version 2, in a file named `<counter>-<SHA-256 of the file>.bundle.age`.
 
+use std::collections::{BTreeSet, HashSet};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
-use git2::Oid;
+use git2::{Oid, Repository};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -12,11 +13,12 @@ use super::dock::Dock;
 use super::key::Key;
 use super::shared::UNFINISHED;
 use crate::error::{At, Result};
+use crate::git::{LastingNames, Objects};
 use crate::{disk, git};
 
 const SIGNATURE: &str = "# v2 git bundle";
 pub const MAX_BYTES: u64 = 2 << 30;
-const MAX_HEADER_BYTES: u64 = 4096;
+const MAX_HEADER_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(
@@ -27,6 +29,20 @@ pub struct Header {
     pub tip: Oid,
     /// The commit that it builds on. A full bundle has none.
     pub after: Option<Oid>,
+}
+
+/// A commit that a bundle builds on.
+pub struct Base {
+    pub id: Oid,
+    /// Its lasting name, which git reads as a comment. A plain bundle has none.
+    pub name: String,
+}
+
+pub struct Opened {
+    pub header: Header,
+    /// The first is the header's `after`, and the others are in its history.
+    pub bases: Vec<Base>,
+    pub pack: Box<dyn BufRead>,
 }
 
 impl From<Header> for (String, Option<String>) {
@@ -59,8 +75,8 @@ pub fn digest(file: &Path) -> io::Result<String> {
     Ok(bytes.iter().map(|byte| format!("{byte:02x}")).collect())
 }
 
-/// The header, and the pack that follows it. `None` unless it is a bundle written with `key`.
-pub fn open(file: &Path, key: Option<&Key>) -> io::Result<Option<(Header, Box<dyn BufRead>)>> {
+/// `None` unless it is a bundle written with `key`.
+pub fn open(file: &Path, key: Option<&Key>) -> io::Result<Option<Opened>> {
     let plain = BufReader::new(File::open(file)?).take(MAX_BYTES);
     let mut reader: Box<dyn BufRead> = match key {
         None => Box::new(plain),
@@ -72,54 +88,66 @@ pub fn open(file: &Path, key: Option<&Key>) -> io::Result<Option<(Header, Box<dy
     let lines = (&mut reader).take(MAX_HEADER_BYTES).lines();
     let lines = lines.map_while(|line| line.ok());
     let lines: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
-    Ok(parse(&lines).map(|header| (header, reader)))
+    Ok(parse(&lines).map(|(header, bases)| Opened {
+        header,
+        bases,
+        pack: reader,
+    }))
 }
 
-fn parse(lines: &[String]) -> Option<Header> {
+fn parse(lines: &[String]) -> Option<(Header, Vec<Base>)> {
     let id = |line: &str| Oid::from_str(line.get(..40)?).ok();
-    let [first, second, rest @ ..] = lines else {
-        return None;
-    };
-    let (after, tip) = match second.strip_prefix('-') {
-        Some(after) => (Some(id(after)?), id(rest.first()?)?),
-        None => (None, id(second)?),
-    };
-    (first == SIGNATURE).then_some(Header { tip, after })
+    let (first, rest) = lines.split_first()?;
+    let bases = rest
+        .iter()
+        .map_while(|line| line.strip_prefix('-'))
+        .map(|line| {
+            let name = line.get(41..).unwrap_or_default().into();
+            id(line).map(|id| Base { id, name })
+        });
+    let bases: Vec<_> = bases.collect::<Option<_>>()?;
+    let (tip, after) = (id(rest.get(bases.len())?)?, bases.first().map(|it| it.id));
+    (first == SIGNATURE).then_some((Header { tip, after }, bases))
+}
+
+/// The header's lines for `after`, and for each other commit that the new ones build on.
+fn bases(repository: &Repository, tip: Oid, after: Oid) -> Result<String> {
+    let mut walk = repository.revwalk()?;
+    walk.push(tip)?;
+    walk.hide(after)?;
+    let (new, mut others) = (walk.collect::<Result<HashSet<_>, _>>()?, BTreeSet::new());
+    for id in &new {
+        others.extend(repository.find_commit(*id)?.parent_ids());
+    }
+    others.retain(|id| *id != after && !new.contains(id));
+    let (objects, mut names) = (Objects::new(repository)?, LastingNames::default());
+    let line = |id| Ok(format!("-{id} {}\n", names.of(&objects, id)?));
+    [after].into_iter().chain(others).map(line).collect()
 }
 
 /// The file gets its name only when it is whole and on the disk.
 pub fn write(
     dock: &Dock,
     Header { tip, after }: Header,
-    key: Option<&Key>,
+    key: &Key,
     folder: &Path,
     counter: u32,
 ) -> Result<PathBuf> {
     let pack = dock.pack(tip, after)?;
-    let after = after.map(|id| format!("-{id}\n")).unwrap_or_default();
-    let header = format!("{SIGNATURE}\n{after}{tip} refs/heads/main\n{tip} HEAD\n\n");
+    let bases = after.map(|after| bases(&dock.repository, tip, after));
+    let bases = bases.transpose()?.unwrap_or_default();
+    let header = format!("{SIGNATURE}\n{bases}{tip} refs/heads/main\n{tip} HEAD\n\n");
     let staged = folder.join(UNFINISHED);
     fs::create_dir_all(folder).at(folder)?;
     disk::remove_if_present(&staged)?;
-    let fill = |mut target: &mut dyn Write| {
-        target.write_all(header.as_bytes())?;
-        pack.copy_to(&mut target)
-    };
     let written = File::create_new(&staged).and_then(|file| {
-        let mut file = BufWriter::new(file);
-        match key {
-            None => fill(&mut file)?,
-            Some(key) => {
-                let mut sealed = key.sealing(&mut file)?;
-                fill(&mut sealed)?;
-                sealed.finish()?;
-            }
-        }
-        file.flush()
+        let mut sealed = key.sealing(BufWriter::new(file))?;
+        sealed.write_all(header.as_bytes())?;
+        pack.copy_to(&mut sealed)?;
+        sealed.finish()?.flush()
     });
     let digest = written.and_then(|()| digest(&staged)).at(&staged)?;
-    let ending = if key.is_some() { ".age" } else { "" };
-    let file = folder.join(format!("{counter:06}-{digest}.bundle{ending}"));
+    let file = folder.join(format!("{counter:06}-{digest}.bundle.age"));
     git::sync_files(std::slice::from_ref(&staged))?;
     disk::rename(&staged, &file)?;
     Ok(file)

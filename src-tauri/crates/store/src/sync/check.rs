@@ -1,9 +1,11 @@
 //! What another computer sends is outside input.
 
-use git2::{FileMode, Odb, Oid, Repository, TreeEntry};
+use git2::{FileMode, ObjectType, Odb, Oid, Repository, TreeEntry};
+use jiff::Timestamp;
 
 use super::files::{Edits, File, differences, entry_at};
 use super::record::SyncRecord;
+use super::unusable::note_left_out;
 use crate::error::{Error, Result};
 use crate::folder::PRIVATE;
 use crate::format::MAX_BYTES;
@@ -11,27 +13,17 @@ use crate::git::new_objects;
 use crate::paths;
 
 const MAX_NAMED: usize = 5;
-const MAX_OBJECT_BYTES: usize = 100 << 20;
+/// A file that is too large to be checked out still travels in the history, if a bundle holds it.
+const MAX_FILE_BYTES: usize = super::bundle::MAX_BYTES as usize;
+const MAX_LISTING_BYTES: usize = 100 << 20;
 const MAX_CHANGED_BYTES: usize = 1 << 30;
 /// What a new repository on a git service may begin with.
 const STARTERS: [&str; 5] = ["readme", "licen", "copying", ".gitignore", ".gitattributes"];
 
-/// Refuses a commit whose history is not whole, or that git itself would not check out.
+/// Refuses a commit that is past a limit, or is no memory folder's.
 pub fn check(repository: &Repository, tip: Oid, head: Oid) -> Result<()> {
-    let odb = repository.odb()?;
-    let too_large = |what: &str, limit: usize| {
-        Error::invalid(format!("{what} is larger than {} MB.", limit >> 20))
-    };
-    for (id, path) in new_objects(repository, tip, Some(head))? {
-        if odb.read_header(id)?.0 > MAX_OBJECT_BYTES {
-            return Err(too_large(
-                &format!("A version of {path:?}"),
-                MAX_OBJECT_BYTES,
-            ));
-        }
-    }
+    check_limits(repository, tip, Some(head))?;
     let tree = repository.find_commit(tip)?.tree()?;
-
     let is_starter = |entry: TreeEntry| {
         let name = String::from_utf8_lossy(entry.name_bytes()).to_lowercase();
         STARTERS.iter().any(|start| name.starts_with(start))
@@ -41,19 +33,29 @@ pub fn check(repository: &Repository, tip: Oid, head: Oid) -> Result<()> {
         return Err(Error::invalid("It holds something other than memories.")
             .hint("Use an empty repository."));
     }
-    let ours = repository.find_commit(head)?.tree_id();
-    let mut total = 0;
-    for (path, file) in differences(repository, Some(ours), tree.id())? {
-        let Some(file) = file else { continue };
-        let folded = folded(&path);
-        let is_gits = |part: &str| {
-            matches!(part, "." | "..")
-                || matches!(part.trim_end_matches(['.', ' ']), ".git" | "git~1")
+    Ok(())
+}
+
+/// Refuses what `tip` has beyond `known` if it is not whole, or is more than a computer takes.
+pub fn check_limits(repository: &Repository, tip: Oid, known: Option<Oid>) -> Result<()> {
+    let odb = repository.odb()?;
+    let too_large = |what: &str, limit: usize| {
+        Error::invalid(format!("{what} is larger than {} MB.", limit >> 20))
+    };
+    for (id, path) in new_objects(repository, tip, known)? {
+        let (bytes, limit) = match odb.read_header(id)? {
+            (bytes, ObjectType::Blob) => (bytes, MAX_FILE_BYTES),
+            (bytes, _) => (bytes, MAX_LISTING_BYTES),
         };
-        if folded == ".memhtml" || folded.split(['/', '\\', ':']).any(is_gits) {
-            return Err(Error::invalid(format!("{path:?} is not a safe name."))
-                .hint("Rename or remove that file on the computer that has it, and commit."));
-        } else if why_withheld(&odb, &path, file)?.is_none() {
+        if bytes > limit {
+            return Err(too_large(&format!("A version of {path:?}"), limit));
+        }
+    }
+    let tree = |id| repository.find_commit(id).map(|commit| commit.tree_id());
+    let mut total = 0;
+    for (path, file) in differences(repository, known.map(tree).transpose()?, tree(tip)?)? {
+        let Some(file) = file else { continue };
+        if why_withheld(&odb, &path, file)?.is_none() {
             total += odb.read_header(file.0)?.0;
         }
         if total > MAX_CHANGED_BYTES {
@@ -93,9 +95,22 @@ pub fn split_withheld(repository: &Repository, edits: Edits) -> Result<(Edits, E
 }
 
 /// Warns of the withheld files in `head`. Every computer finds the same, the one that has them too.
-pub fn note_withheld(repository: &Repository, head: Oid, record: &mut SyncRecord) -> Result<()> {
+pub fn note_withheld(
+    repository: &Repository,
+    head: Oid,
+    now: Timestamp,
+    record: &mut SyncRecord,
+) -> Result<()> {
     let checked = Oid::from_str(&record.checked).and_then(|id| repository.find_commit(id));
-    let checked = checked.ok().map(|commit| commit.tree_id());
+    let checked = checked.ok();
+    note_left_out(
+        repository,
+        head,
+        checked.as_ref().map(|it| it.id()),
+        now,
+        record,
+    )?;
+    let checked = checked.map(|commit| commit.tree_id());
     if checked.is_none() {
         record.withheld.clear();
     }
@@ -121,7 +136,7 @@ pub fn note_withheld(repository: &Repository, head: Oid, record: &mut SyncRecord
 }
 
 /// As a system that ignores case, and some invisible characters, reads it.
-fn folded(path: &str) -> String {
+pub(super) fn folded(path: &str) -> String {
     let macos_ignores = |c| matches!(c, '\u{200c}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{206a}'..='\u{206f}' | '\u{feff}');
     let visible = path.replace(macos_ignores, "");
     visible.to_uppercase().to_lowercase()

@@ -4,9 +4,9 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use git2::{Indexer, Oid, Repository};
+use git2::{ErrorCode, Indexer, Oid, Repository};
 
-use crate::error::{At, Result};
+use crate::error::{At, Error, Result};
 use crate::folder::{Folder, GitFolders};
 use crate::git::{self, MAX_LOOSE, Objects, PackFile, new_objects};
 
@@ -22,7 +22,18 @@ pub struct Dock {
 pub struct Arrival {
     /// Whose it is, for a message.
     pub from: String,
+    /// Its id on that computer.
+    pub sent: Oid,
+    /// Its id in the dock, which is another if it was grafted.
     pub tip: Oid,
+}
+
+impl Arrival {
+    pub fn refusal(&self, cause: &Error) -> Error {
+        let message = format!("Nothing was taken from {}. {cause}", self.from);
+        let hints = cause.hints().iter();
+        hints.fold(Error::new(cause.kind(), message), Error::hint)
+    }
 }
 
 struct Temporary(PathBuf);
@@ -36,8 +47,14 @@ impl Drop for Temporary {
 
 /// Whether `commit` is `tip` or in its history.
 pub fn holds(repository: &Repository, tip: Oid, commit: Oid) -> Result<bool> {
-    Ok(tip == commit
-        || repository.odb()?.exists(commit) && repository.graph_descendant_of(tip, commit)?)
+    if tip == commit || !repository.odb()?.exists(commit) {
+        return Ok(tip == commit);
+    }
+    match repository.graph_descendant_of(tip, commit) {
+        // It came in a late bundle, and builds on commits that are gone.
+        Err(error) if error.code() == ErrorCode::NotFound => Ok(false),
+        other => Ok(other?),
+    }
 }
 
 impl Dock {

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use git2::{ErrorCode, FileMode, ObjectType, Oid, Repository, Tree, TreeEntry};
 
+use super::unusable::is_unusable;
 use crate::error::{Error, Result};
-use crate::git::{self, refuse_long};
+use crate::git;
 
 const MAX_CHANGED_ENTRIES: usize = 1_000_000;
 
@@ -33,7 +34,7 @@ fn subtree(tree: Option<&Tree>, name: &[u8]) -> Option<Oid> {
     Some(entry.id())
 }
 
-/// The edits that turn the tree `from` into `to`.
+/// The edits that turn the tree `from` into `to`, apart from files that git cannot check out.
 pub fn differences(repository: &Repository, from: Option<Oid>, to: Oid) -> Result<Edits> {
     let (mut edits, mut count) = (Edits::new(), 0);
     let mut pending = vec![(String::new(), from, Some(to))];
@@ -48,16 +49,13 @@ pub fn differences(repository: &Repository, from: Option<Oid>, to: Oid) -> Resul
         {
             let name = entry.name_bytes();
             let path = format!("{folder}{}", String::from_utf8_lossy(name));
-            refuse_long(&path)?;
             count += 1;
             if count > MAX_CHANGED_ENTRIES {
                 return Err(Error::invalid(format!(
                     "More than {MAX_CHANGED_ENTRIES} files differ."
                 )));
-            } else if str::from_utf8(name).is_err() || name.contains(&b'/') {
-                return Err(Error::invalid(format!(
-                    "{path:?} is not a usable file name."
-                )));
+            } else if is_unusable(&path, name, is_tree(&entry)) {
+                continue;
             } else if !is_tree(&entry) {
                 edits.insert(path, is_new.then(|| (entry.id(), entry.filemode())));
             } else if is_new {

@@ -25,6 +25,12 @@ pub struct SyncRecord {
     pub(super) checked: String,
     /// The files that no other computer checks out, each with the reason.
     pub(super) withheld: BTreeMap<String, String>,
+    /// The files that were taken out for their names, each with the second when that was noticed.
+    #[serde(default)]
+    pub(super) left_out: BTreeMap<String, i64>,
+    /// The bundles that a plain folder had when this version first looked. No later one is read unasked.
+    #[serde(default)]
+    pub(super) plain: Option<BTreeSet<String>>,
     pub pending: Pending,
 }
 
@@ -41,14 +47,14 @@ pub(super) struct Known {
 }
 
 /// What the latest sync left undone.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Pending {
     /// Bundles that are not whole yet, or that follow one which has not arrived.
     pub waiting: usize,
-    /// Bundles from before the present code that have not been taken in.
+    /// Bundles that were written without the present code, and have not been taken in.
     pub left_over: usize,
-    /// A sentence for each file or computer that is left out.
+    /// A sentence for each thing that keeps some memories from arriving.
     pub warnings: Vec<String>,
     /// The computers whose bundles still hold something that was purged.
     pub yet_to_purge: Vec<String>,

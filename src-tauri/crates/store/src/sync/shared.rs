@@ -12,7 +12,7 @@ use crate::git;
 pub const SYNC_FOLDER: &str = "memhtml-sync";
 pub const CARD: &str = "computer.age";
 /// What a plain folder has in place of a card.
-pub const PLAIN_NAME: &str = "name.txt";
+const PLAIN_NAME: &str = "name.txt";
 pub const UNFINISHED: &str = "unfinished.tmp";
 pub const RETIRED: &[u8] = b"This key has been replaced.\n";
 const MAX_ENTRIES: usize = 10_000;

@@ -185,3 +185,75 @@ fn a_write_does_not_start_a_new_history_where_the_branch_is_lost() {
     let refusal = fixture.store.archive(&path, "done").unwrap_err();
     assert!(refusal.to_string().contains("damaged"), "{refusal}");
 }
+
+#[test]
+fn a_damaged_pack_is_mended_with_every_file_kept_and_the_history_that_can_be_read() {
+    type Spoiling = fn(Vec<u8>) -> Option<Vec<u8>>;
+    fn flipped(mut bytes: Vec<u8>, at: usize) -> Option<Vec<u8>> {
+        bytes[at] ^= 0xff;
+        Some(bytes)
+    }
+    // Each with whether every object can still be read from such a pack.
+    let spoilings: [(Spoiling, bool); 7] = [
+        (|_| Some(Vec::new()), false),
+        (|bytes| Some(bytes[..bytes.len() / 2].into()), false),
+        (|bytes| Some(bytes[..bytes.len() - 5].into()), true),
+        (|bytes| Some(vec![0; bytes.len()]), false),
+        (|bytes| flipped(bytes, 0), true),
+        (|bytes| flipped(bytes, 1500), false),
+        (|_| None, false),
+    ];
+    for endings in [&["pack"][..], &["idx"], &["pack", "idx"]] {
+        for (way, (spoil, is_readable)) in spoilings.iter().enumerate() {
+            println!("{endings:?}, way {way}");
+            let fixture = Fixture::new();
+            let save = |at: u8| fixture.save(&format!("Heron {at}"), &format!("It is {at}."));
+            let mut paths = Vec::from_iter((0..6).map(save));
+            fixture.store.pack_repository().unwrap();
+            paths.push(save(6));
+            let texts = || Vec::from_iter(paths.iter().map(|path| Some(fixture.read(path))));
+            let (before, head) = (texts(), fixture.head());
+            for (file, bytes) in files(&fixture.at(".git/objects/pack")) {
+                if endings.iter().any(|it| file.extension().unwrap() == *it) {
+                    fs::remove_file(&file).unwrap();
+                    spoil(bytes).inspect(|left| fs::write(&file, left).unwrap());
+                }
+            }
+            assert_mended(&fixture, Remedy::RepairHistory);
+            assert_eq!(texts(), before);
+            assert_eq!(
+                Vec::from_iter(paths.iter().map(|it| fixture.committed(it))),
+                before
+            );
+            if endings == ["idx"] || endings == ["pack"] && *is_readable {
+                assert!(
+                    fixture
+                        .git()
+                        .graph_descendant_of(fixture.head(), head)
+                        .unwrap()
+                );
+            }
+            let mut fsck = std::process::Command::new("git");
+            let done = fsck
+                .args(["fsck", "--strict"])
+                .current_dir(fixture.store.root());
+            let done = done.output().unwrap();
+            assert!(done.status.success(), "{done:?}");
+        }
+    }
+}
+
+#[test]
+fn damaged_settings_and_a_lost_folder_of_objects_are_mended() {
+    for is_config in [true, false] {
+        let fixture = Fixture::new();
+        let path = fixture.save("A", "Heron one.");
+        match is_config {
+            true => fs::write(fixture.at(".git/config"), "[core]\n\tbare = false\n[us").unwrap(),
+            false => fs::remove_dir_all(fixture.at(".git/objects")).unwrap(),
+        }
+        assert_mended(&fixture, Remedy::RepairHistory);
+        assert_eq!(fixture.committed(&path), Some(fixture.read(&path)));
+        assert_eq!(fixture.at(".git/memhtml-kept-config-1").exists(), is_config);
+    }
+}

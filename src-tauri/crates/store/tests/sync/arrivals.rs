@@ -105,25 +105,135 @@ fn a_restored_computer_waits_for_its_later_files_and_deletes_none() {
 }
 
 #[test]
-fn a_purge_on_a_restored_computer_keeps_what_its_unread_bundle_builds_on() {
+fn bundles_that_come_after_a_restored_computers_purges_are_taken_in() {
+    for is_known_elsewhere in [false, true] {
+        let (_folder, both) = two();
+        let gate = both[0].save("Gate", "The gate is blue.", None);
+        let shop = both[0].save("Shop", "The shop is open.", Some("shop"));
+        meet(&both);
+        let (one, image, before) = (&both[0], both[0].image(), both[0].bundles());
+        both[1].save("Ibis", "The ibis came later.", None);
+        one.save("Heron", "The heron came later.", None);
+        both.iter().rev().for_each(|one| drop(one.sync()));
+        one.edit(PORT, "is 1.", "is 2.");
+        one.edit(&gate, "blue", "red");
+        one.sync();
+        if is_known_elsewhere {
+            both[1].sync();
+            both[1].edit(&gate, "red", "red, as before");
+        }
+        one.put_back(&image);
+        let later = one.bundles().into_iter().filter(|it| !before.contains(it));
+        let later = Vec::from_iter(later.map(|file| (fs::read(&file).unwrap(), file)));
+        assert_eq!(later.len(), 2);
+        later
+            .iter()
+            .for_each(|(_, file)| fs::remove_file(file).unwrap());
+        for path in [PORT, &shop] {
+            one.purge(path);
+            one.sync();
+            assert_eq!(
+                one.bundles().len(),
+                1,
+                "what was purged has left the folder"
+            );
+        }
+        for (bytes, file) in later {
+            fs::write(&file, bytes).unwrap();
+            assert_eq!(one.sync().pending.waiting, 0);
+            assert!(!file.exists());
+        }
+        both[1].sync();
+        meet(&both);
+        for one in &both {
+            assert_eq!(one.saying(" came later").len(), 2);
+            assert_eq!(one.saying("The gate"), [gate.clone()]);
+            assert_eq!(
+                one.versions(&gate).len(),
+                2 + usize::from(is_known_elsewhere)
+            );
+            assert!(!one.objects().contains("port is") && !one.objects().contains("shop is"));
+            // Both ways of rewriting a commit give the same one.
+            assert_eq!(one.git(&["log", "--format=%s"]).matches("Heron").count(), 1);
+        }
+    }
+}
+
+#[test]
+fn a_very_large_file_holds_back_nothing() {
     let (_folder, both) = two();
-    let (one, image) = (&both[0], both[0].image());
-    one.save("Heron", "The heron came later.", None);
-    one.sync();
-    one.put_back(&image);
-    let file = one.bundles().pop().unwrap();
-    let whole = fs::read(&file).unwrap();
-    fs::write(&file, "").unwrap();
-    one.purge(PORT);
-    assert_eq!(
-        one.sync().pending.yet_to_purge,
-        ["Computer 1", "Computer 2"]
-    );
-    fs::write(&file, whole).unwrap();
-    meet(&both);
-    assert_eq!(one.sync().pending.yet_to_purge, [""; 0]);
-    assert_eq!(both[1].saying("The heron").len(), 1);
-    assert!(!one.objects().contains("The port is"));
+    both[0].commit("film.mov", vec![0; 101 << 20]);
+    both[0].save("Gate", "The gate is blue.", None);
+    for one in &both {
+        assert!(one.sync().pending.warnings[0].contains("film.mov"));
+    }
+    assert_eq!(both[1].saying("The gate").len(), 1);
+    assert!(!both[1].store.root().join("film.mov").exists());
+}
+
+/// Commits a file at a path that git's own commands refuse.
+fn commit_by_force(one: &Computer, path: &[u8]) {
+    let repository = git2::Repository::open(one.store.root()).unwrap();
+    let (odb, head) = (repository.odb().unwrap(), repository.head().unwrap());
+    let (mut mode, mut id) = ("100644", repository.blob(b"planted").unwrap());
+    let (parent, parts) = (head.peel_to_commit().unwrap(), path.split(|it| *it == b'/'));
+    for (depth, name) in Vec::from_iter(parts).into_iter().enumerate().rev() {
+        let mut entries = vec![(name.to_vec(), mode.to_owned(), id)];
+        for old in parent.tree().unwrap().iter().filter(|_| depth == 0) {
+            entries.push((
+                old.name_bytes().into(),
+                format!("{:o}", old.filemode()),
+                old.id(),
+            ));
+        }
+        entries.sort();
+        let entry = |(name, mode, id): &(Vec<u8>, String, git2::Oid)| {
+            [mode.as_bytes(), b" ", name, b"\0", id.as_bytes()].concat()
+        };
+        let bytes = Vec::from_iter(entries.iter().flat_map(entry));
+        (mode, id) = ("40000", odb.write(git2::ObjectType::Tree, &bytes).unwrap());
+    }
+    let commit = one.git(&[
+        "commit-tree",
+        &id.to_string(),
+        "-p",
+        "HEAD",
+        "-m",
+        "By force",
+    ]);
+    one.git(&["update-ref", "HEAD", commit.trim()]);
+}
+
+#[test]
+fn a_name_that_git_cannot_use_is_left_out_and_named_on_both_and_the_rest_arrives() {
+    let long = format!("{}deep", format!("{}/", "d".repeat(199)).repeat(6));
+    for (path, named) in [
+        (&b".git/hooks/post-checkout"[..], ".git"),
+        (b"notes/.GIT/config", "notes/.GIT"),
+        (b"notes/../../outside", "notes/.."),
+        (b"notes/caf\xe9.txt", "notes/caf"),
+        (long.as_bytes(), "ddd"),
+    ] {
+        let (folder, both) = two();
+        commit_by_force(&both[0], path);
+        both[0].save("Gate", "The gate is blue.", None);
+        both[1].save("Shop", "The shop is open.", None);
+        both.iter().for_each(|one| drop(one.sync()));
+        both[0].save("Vole", "The vole is open.", None);
+        both[0].sync();
+        for one in both.iter().rev() {
+            assert!(one.sync().pending.warnings[0].contains(named), "{named}");
+            assert_eq!(one.active().len(), 4, "{named}");
+            let planted = git2::Oid::hash_object(git2::ObjectType::Blob, b"planted").unwrap();
+            assert!(
+                !one.git(&["ls-tree", "-r", "HEAD"])
+                    .contains(&planted.to_string())
+            );
+            assert_eq!(one.git(&["status", "--porcelain"]), "");
+        }
+        assert!(!both[0].sync().sent && !both[1].sync().sent);
+        assert!(files(folder.path()).values().all(|it| it != b"planted"));
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use memhtml_base::digest::sha256;
 use memhtml_store::{Key, SYNC_FOLDER};
 
 use crate::facts::Dice;
@@ -20,8 +21,8 @@ pub struct Cloud<'a> {
     forged: Vec<File>,
     /// Every file that was ever carried, to replay.
     seen: Vec<File>,
-    /// Where a forged or replayed file was put.
-    planted: Vec<PathBuf>,
+    /// Every name, in the order in which it was met. Encryption makes the names themselves random.
+    names: Vec<String>,
     /// A restored computer's own files, each with what stands in for it, if anything does.
     held_up: Vec<(PathBuf, Vec<u8>, Option<PathBuf>)>,
     /// Its later bundles are the only copy of what they hold, so the cloud may not lose them.
@@ -36,18 +37,19 @@ impl<'a> Cloud<'a> {
     pub fn new(within: &'a Path, all: &'a [Computer]) -> Self {
         let mut forger = Computer::new(within, 9, "plain");
         forger.save("Port", &format!("It is {FORGED}."), None);
-        let mut forged = Vec::new();
-        for key in [None, Some(Key::generate().unwrap())] {
-            forger.keys.current = key;
-            forger.sync();
-            forged.extend(files(&forger.own_folder()));
-        }
+        forger.keys.current = Some(Key::generate().unwrap());
+        forger.sync();
+        let mut forged = Vec::from_iter(files(&forger.own_folder()));
+        forger.git(&["bundle", "create", "-q", "../forged.bundle", "main"]);
+        let plain = fs::read(within.join("forged.bundle")).unwrap();
+        forged.push((format!("000001-{}.bundle", sha256(&plain)), plain));
+        forged.push(("name.txt".into(), b"Forger\n".into()));
         Self {
             within,
             all,
+            names: forged.iter().map(|(name, _)| name.clone()).collect(),
             forged,
             seen: Vec::new(),
-            planted: Vec::new(),
             held_up: Vec::new(),
             is_restored: [false; 3],
         }
@@ -65,7 +67,6 @@ impl<'a> Cloud<'a> {
                 // Writing over a bundle is its loss, which `carry` sees to.
                 if !(name.contains(".bundle") && folder.join(name).exists()) {
                     fs::write(folder.join(name), bytes).unwrap();
-                    self.planted.push(folder.join(name));
                 }
             }
         }
@@ -81,36 +82,18 @@ impl<'a> Cloud<'a> {
         }
     }
 
-    /// A replayed bundle that builds on nothing waits for ever, and keeps older ones from going.
-    pub fn withdraw_what_was_planted(&mut self) {
-        self.planted
-            .drain(..)
-            .for_each(|file| _ = fs::remove_file(file));
-    }
-
     /// As while a restored computer downloads its own folder again.
     pub fn hold_up_own_files(&mut self, at: usize, dice: &mut Dice) {
         self.release();
         self.is_restored[at] = true;
-        // Of a bundle that has left no trace, nor any later one, a computer cannot know.
-        let counter = |file: &Path| {
-            file.file_name()
-                .unwrap()
-                .to_str()
-                .unwrap()
-                .get(..6)
-                .map(String::from)
-        };
-        let (bundles, mut newest) = (self.all[at].bundles(), None);
-        for file in &bundles {
-            let is_own =
-                !self.planted.contains(file) && !file.to_string_lossy().ends_with(".icloud");
-            newest = newest.max(counter(file).filter(|_| is_own));
-        }
-        for file in bundles {
-            let whole = fs::read(&file).unwrap();
-            let stand_in = match dice.roll(6) {
-                0 if counter(&file) < newest => None,
+        let is_all_late = dice.roll(4) == 0;
+        let folder = self.view(at, at);
+        let mut bundles = self.files(&folder);
+        bundles.retain(|(name, _)| name.contains(".bundle"));
+        for (name, whole) in bundles {
+            let file = folder.join(name);
+            let stand_in = match if is_all_late { 0 } else { dice.roll(6) } {
+                0 => None,
                 1 => Some(placeholder(&file)),
                 2 => Some(file.clone()),
                 _ => continue,
@@ -132,6 +115,18 @@ impl<'a> Cloud<'a> {
         }
     }
 
+    fn files(&mut self, folder: &Path) -> Vec<File> {
+        let mut all = Vec::from_iter(files(folder));
+        let mut place = |name: &str| {
+            let own = name.trim_start_matches('.').trim_end_matches(".icloud");
+            let known = self.names.iter().position(|known| known == own);
+            self.names.extend(known.is_none().then(|| own.into()));
+            (known.unwrap_or(self.names.len() - 1), name.len())
+        };
+        all.sort_by_cached_key(|(name, _)| place(name));
+        all
+    }
+
     fn view(&self, viewer: usize, owner: usize) -> PathBuf {
         let folder = self.all[viewer]
             .shared
@@ -143,9 +138,9 @@ impl<'a> Cloud<'a> {
 
     fn carry(&mut self, from: usize, to: usize, roll: &mut dyn FnMut() -> usize) {
         let (source, target) = (self.view(from, from), self.view(to, from));
-        let sent = files(&source);
-        for name in files(&target).keys() {
-            if !sent.contains_key(name) && roll() > 3 {
+        let sent = self.files(&source);
+        for (name, _) in self.files(&target) {
+            if !sent.iter().any(|(sent, _)| *sent == name) && roll() > 3 {
                 fs::remove_file(target.join(name)).unwrap();
             }
         }
@@ -180,28 +175,17 @@ impl<'a> Cloud<'a> {
         let identity: age::pq::Identity = key["identity"].as_str().unwrap().parse().unwrap();
         let (repository, plain) = (self.within.join(&one.id), self.within.join("plain.bundle"));
         git(self.within, &["init", "-q", "--bare", &one.id]);
-        let mut trees = Vec::new();
         for file in one.bundles() {
             let Ok(bundle) = age::decrypt(&identity, &fs::read(file).unwrap()) else {
                 continue;
             };
             fs::write(&plain, bundle).unwrap();
-            let mut fetch = std::process::Command::new("git");
-            fetch
-                .current_dir(&repository)
-                .arg("fetch")
-                .arg(&plain)
-                .arg("+main:main");
-            // A replayed bundle may build on one that is gone.
-            if fetch.output().unwrap().status.success() {
-                trees.push(git(&repository, &["rev-parse", "main^{tree}"]));
-            }
+            git(
+                &repository,
+                &["fetch", "-q", plain.to_str().unwrap(), "+main:main"],
+            );
         }
-        assert!(
-            !trees.is_empty(),
-            "nothing can be recovered from {}",
-            one.id
-        );
+        git(&repository, &["fsck", "--no-dangling", "main"]);
         repository
     }
 }

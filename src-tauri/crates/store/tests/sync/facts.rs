@@ -142,24 +142,33 @@ impl Facts {
         self.check_paths(computer);
     }
 
+    pub fn purge_any(&mut self, dice: &mut Dice, computer: &Computer) {
+        let active = Vec::from_iter(computer.active());
+        if let Some((path, source)) = active.get(dice.roll(active.len().max(1))) {
+            self.purge(computer, path, &self.fact_in(source));
+        }
+    }
+
     fn purge(&mut self, computer: &Computer, path: &str, chosen: &String) {
         let plan = computer
             .store
             .purge_plan(&PurgeTarget::Paths(vec![path.into()]));
-        let wordings = plan.unwrap().found.wordings.into_iter();
-        let mut shown = BTreeSet::from_iter(wordings.map(|one| self.fact_in(&one.text)));
+        let found = plan.unwrap().found;
+        let [shown, kept] = [&found.wordings, &found.wordings_kept]
+            .map(|all| BTreeSet::from_iter(all.iter().map(|one| self.fact_in(&one.text))));
+        let named = &shown | &kept;
         // Another computer may save a common fact again, which no purge prevents.
-        if shown.iter().any(|fact| fact.starts_with("common")) {
+        if named.iter().any(|fact| fact.starts_with("common")) {
             return;
         }
         let kin = self.kin_of(chosen);
         assert!(
-            shown.contains(chosen) && shown.is_subset(&kin),
-            "{shown:?} for {chosen}"
+            named.contains(chosen) && named.is_subset(&kin),
+            "{named:?} for {chosen}"
         );
         let objects = computer.objects();
         let known = self.all.iter().filter(|fact| objects.contains(*fact));
-        let known = known.cloned().collect();
+        let known: BTreeSet<_> = known.cloned().collect();
         let mut active = computer.active();
         computer.purge(path);
         active.remove(path);
@@ -167,8 +176,13 @@ impl Facts {
             active.keys().eq(computer.active().keys()),
             "{chosen} took another"
         );
-        // A merge can leave an earlier wording as an active memory of its own, which stays.
-        shown.retain(|fact| active.values().all(|source| !source.contains(fact)));
+        let left = computer.objects();
+        let gone = known.iter().filter(|fact| !left.contains(*fact));
+        assert_eq!(
+            BTreeSet::from_iter(gone.cloned()),
+            shown,
+            "the plan was not exact"
+        );
         self.purges.push(Purge { shown, known });
     }
 

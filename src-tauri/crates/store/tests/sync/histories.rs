@@ -1,32 +1,42 @@
 //! Three stores through random histories. `MEMHTML_SLOW=1` tries more, and `SYNC_SEED` names one.
 #![allow(clippy::unwrap_used)]
 
+use std::path::Path;
+
 use memhtml_store::{Carrier, Remote};
 
 use crate::cloud::{Cloud, FORGED};
 use crate::facts::{Dice, Facts};
-use crate::support::{Computer, git};
+use crate::support::{Computer, begin, git};
 
 const STEPS: usize = 50;
 
-fn each_seed(history: impl Fn(&mut Dice, &std::path::Path, &[Computer]) -> Facts) {
-    let last = if std::env::var_os("MEMHTML_SLOW").is_some() {
-        40
-    } else {
-        3
-    };
+type History = fn(&mut Dice, &Path, &[Computer]) -> Facts;
+
+/// Gives the commit that each store ends at, and how many purges there were.
+fn run(history: History, seed: u64) -> ([String; 3], usize) {
+    println!("seed {seed}");
+    begin(seed);
+    let within = tempfile::tempdir().unwrap();
+    let all =
+        [0, 1, 2].map(|number| Computer::new(within.path(), number, &format!("shared{number}")));
+    let mut facts = history(&mut Dice(seed), within.path(), &all);
+    facts.assert_kept(&all);
+    let heads = all.map(|one| one.git(&["rev-parse", "HEAD"]));
+    (heads, facts.purges.len())
+}
+
+fn each_seed(history: History) {
+    let is_slow = std::env::var_os("MEMHTML_SLOW").is_some();
     let named = std::env::var("SYNC_SEED").map(|seed| seed.parse().unwrap());
-    let mut purges = 0;
-    for seed in named.map_or(1..=last, |seed| seed..=seed) {
-        println!("seed {seed}");
-        let within = tempfile::tempdir().unwrap();
-        let all = [0, 1, 2]
-            .map(|number| Computer::new(within.path(), number, &format!("shared{number}")));
-        let mut facts = history(&mut Dice(seed), within.path(), &all);
-        facts.assert_kept(&all);
-        purges += facts.purges.len();
-    }
-    assert!(purges > 0, "no history had a purge");
+    let seeds = named.map_or(1..=if is_slow { 40 } else { 3 }, |seed| seed..=seed);
+    let ends = Vec::from_iter(seeds.clone().map(|seed| run(history, seed)));
+    assert_eq!(
+        run(history, *seeds.start()),
+        ends[0],
+        "a seed gave two histories"
+    );
+    assert!(ends.iter().any(|end| end.1 > 0), "no history had a purge");
 }
 
 #[test]
@@ -48,25 +58,24 @@ fn through_a_bad_cloud_with_forgers_and_restored_computers() {
                     all[at].put_back(&image);
                     facts.forget_what_was_seen(&all[at]);
                     cloud.hold_up_own_files(at, dice);
+                    // The worst moment for one: the files that are late build on what it rewrites.
+                    if dice.roll(3) == 0 {
+                        facts.purge_any(dice, &all[at]);
+                        all[at].sync();
+                    }
                 }
                 Some(image) => images[at] = Some(image),
                 None => images[at] = Some(all[at].image()),
             }
         }
         // All sync at once, each on what the others had sent before.
-        let settle = |cloud: &mut Cloud| {
-            let is_quiet = |_| {
-                cloud.carry_everything();
-                all.iter().filter(|one| one.sync().sent).count() == 0
-            };
-            assert!((0..8).any(is_quiet), "new files never stop appearing");
+        let is_quiet = |_| {
+            cloud.carry_everything();
+            all.iter().filter(|one| one.sync().sent).count() == 0
         };
-        settle(&mut cloud);
-        assert!(all.iter().all(|one| !one.objects().contains(FORGED)));
-        facts.assert_kept(all);
-        cloud.withdraw_what_was_planted();
-        settle(&mut cloud);
+        assert!((0..8).any(is_quiet), "new files never stop appearing");
         for one in all {
+            assert!(!one.objects().contains(FORGED));
             facts.assert_purged_from(&cloud.unpack(one));
         }
         facts

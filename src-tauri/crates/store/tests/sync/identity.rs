@@ -149,3 +149,16 @@ fn a_file_copied_by_hand_is_another_memory() {
         }
     }
 }
+
+#[test]
+fn a_path_that_a_memory_passed_through_is_not_given_to_another_computers() {
+    let (_folder, both) = two();
+    let first = both[0].save("Gate", "The gate is blue.", Some("shop"));
+    meet(&both);
+    let passed = both[0].shift(&first, None);
+    both[0].shift(&passed, Some("shop"));
+    assert_eq!(both[1].save("Gate", "The gate is a song.", None), passed);
+    meet(&both);
+    assert_eq!(both[0].active().len(), 3);
+    assert!(!both[0].active().contains_key(&passed));
+}

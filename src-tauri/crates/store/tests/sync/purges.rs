@@ -162,3 +162,18 @@ fn what_another_computer_made_of_the_two_meanwhile_goes_or_stays_with_each() {
         assert_only(&both, "port is 5.", "port is 6.", chosen);
     }
 }
+
+#[test]
+fn a_plan_keeps_apart_the_wordings_that_another_memory_still_has() {
+    let (_folder, both) = two();
+    both[0].edit(PORT, "is 1.", "is 2.");
+    let other = both[0].save("Dock", "The port is 1.", Some("shop"));
+    both[0].edit(&other, "is 1.", "is 3.");
+    let found = both[0].purge(PORT);
+    let [going, kept] = [found.wordings, found.wordings_kept]
+        .map(|all| Vec::from_iter(all.into_iter().map(|one| (one.text, one.stays_in))));
+    assert_eq!(going, [("The port is 2.".into(), vec![])]);
+    assert_eq!(kept, [("The port is 1.".into(), vec![other])]);
+    let left = both[0].objects();
+    assert!(left.contains("port is 1.") && !left.contains("port is 2."));
+}

@@ -8,6 +8,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use jiff::Timestamp;
+use memhtml_base::digest::sha256;
 use memhtml_store::{
     Applies, Carrier, Correction, Destination, Draft, Edit, Findings, Incoming, MemoryType,
     Provenance, PurgeTarget, Store, Synced, Text,
@@ -17,14 +18,28 @@ use tempfile::TempDir;
 
 static KEY: LazyLock<Key> = LazyLock::new(|| Key::generate().unwrap());
 
+const FIRST_SECOND: i64 = 1_790_000_000;
+
 thread_local! {
-    static SECOND: Cell<i64> = const { Cell::new(1_790_000_000) };
+    static SECOND: Cell<i64> = const { Cell::new(FIRST_SECOND) };
     static TICK: Cell<i64> = const { Cell::new(1) };
+    static IDS: Cell<u64> = const { Cell::new(0) };
 }
 
 /// Every reading is a second later than the one before, unless the clock is stopped.
 fn clock() -> Timestamp {
     Timestamp::from_second(SECOND.replace(SECOND.get() + TICK.get())).unwrap()
+}
+
+fn next_id() -> memhtml_store::Result<String> {
+    Ok(sha256(IDS.replace(IDS.get() + 1).to_string())[..32].into())
+}
+
+/// From here on, the same steps make the same commits.
+pub fn begin(seed: u64) {
+    SECOND.set(FIRST_SECOND);
+    TICK.set(1);
+    IDS.set(seed << 32);
 }
 
 pub fn stop_clock(is_stopped: bool) {
@@ -84,7 +99,17 @@ impl Computer {
         let (root, shared) = (within.join(format!("store{number}")), within.join(shared));
         Store::init(&root).unwrap();
         fs::create_dir_all(&shared).unwrap();
-        let store = Store::open(&root).unwrap().with_clock(clock);
+        // The first commit was made by the real clock, and perhaps under the tester's name.
+        let first = git(&root, &["commit-tree", "HEAD^{tree}", "-m", "Begin"]);
+        fs::write(root.join(".git/refs/heads/main"), first).unwrap();
+        fs::remove_dir_all(root.join(".git/logs")).unwrap();
+        let config = fs::read_to_string(root.join(".git/config")).unwrap();
+        let user = "[user]\nname = memhtml\nemail = memhtml@localhost\n";
+        fs::write(root.join(".git/config"), config + user).unwrap();
+        let store = Store::open(&root)
+            .unwrap()
+            .with_clock(clock)
+            .with_ids(next_id);
         Self {
             store,
             id: format!("{number:016x}"),

@@ -7,9 +7,9 @@ use crate::credentials::{Credentials, DISPUTED};
 use crate::error::{Error, Result};
 use crate::format::{Draft, HeadEdit, Memory};
 use crate::index::{IndexedMemory, Label, claim_key};
+use crate::paths;
 use crate::projects::set_apart;
 use crate::store::Store;
-use crate::{identity, paths};
 
 /// A draft that renders to a valid file, with its credentials taken out.
 #[derive(Clone)]
@@ -39,7 +39,7 @@ impl Ready {
         if !store.keeps_secrets {
             credentials.clean_draft(&mut draft);
         }
-        let (source, memory) = draft.render(store.now(), &identity::random()?)?;
+        let (source, memory) = draft.render(store.now(), &(store.new_id)()?)?;
         Ok(Self {
             draft,
             source,

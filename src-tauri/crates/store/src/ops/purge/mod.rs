@@ -169,7 +169,7 @@ impl Store {
     ) -> Result<Journal> {
         let repository = git::open(self.root())?;
         refuse_unsafe(&repository)?;
-        let (removal, found) = judge(&Survey::take(&repository, self.root())?)?;
+        let (removal, found) = judge(&Survey::take(&repository, self.root(), (self.new_id)()?)?)?;
         let remotes = repository.remotes()?;
         let plan = PurgePlan {
             path: match &target {

@@ -23,7 +23,7 @@ impl Store {
         told?;
         exchange.clear_what_was_asked()?;
         exchange.close(problems.is_none().then_some(head))?;
-        note_withheld(&git::open(self.root())?, head, &mut record)?;
+        note_withheld(&git::open(self.root())?, head, self.now(), &mut record)?;
         record.save(&self.folder)?;
         report.pending = record.pending;
         Ok(())

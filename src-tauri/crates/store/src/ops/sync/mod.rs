@@ -13,7 +13,7 @@ use crate::purge::{Rewrite, Tombstones};
 use crate::store::Store;
 use crate::sync::{
     Arrival, Dock, Membership, Merger, Pending, Remote, SyncRecord, differences, has_merge_by_git,
-    holds, moved_workspaces, split_withheld,
+    holds, moved_workspaces, split_withheld, without_unusable,
 };
 use crate::{git, index, paths, projects, vectors};
 
@@ -97,9 +97,9 @@ impl Store {
         let head = syncing_head(&store)?;
         let known = Tombstones::at(repository, head)?;
         let (mut merged, mut new, mut purges) = (Vec::new(), Vec::new(), Tombstones::default());
-        for Arrival { from, tip } in arrivals {
+        for arrival @ Arrival { sent, tip, .. } in arrivals {
             if holds(repository, head, *tip)? {
-                merged.push((*tip, *tip));
+                merged.push((*sent, *tip));
                 continue;
             }
             match dock
@@ -109,32 +109,30 @@ impl Store {
                 Ok(theirs) => {
                     purges.merge(theirs.beyond(&known));
                     purges.merge(renewals(repository, *tip, head, &theirs)?.beyond(&known));
-                    new.push((*tip, known.beyond(&theirs)));
+                    new.push((*sent, *tip, known.beyond(&theirs)));
                 }
-                Err(cause) => {
-                    let refusal = Error::new(
-                        cause.kind(),
-                        format!("Nothing was taken from {from}. {cause}"),
-                    );
-                    report
-                        .problems
-                        .push(cause.hints().iter().fold(refusal, Error::hint));
-                }
+                Err(cause) => report.problems.push(arrival.refusal(&cause)),
             }
         }
         if !purges.is_empty() {
             return Ok(Taken::Purges(purges));
         }
         let mut cleaned = Vec::new();
-        for (tip, unheeded) in new {
+        for (sent, tip, unheeded) in new {
             let here = match unheeded.is_empty() {
                 true => tip,
                 false => Rewrite::new(repository, &unheeded)?.object(tip)?,
             };
-            cleaned.push((tip, here));
+            cleaned.push((sent, here));
         }
-        let tips = cleaned.iter().map(|(_, here)| *here).chain([head]);
-        let target = Merger::new(repository).join(&Vec::from_iter(tips))?;
+        let usable = |tip| without_unusable(repository, tip, head);
+        let tips = cleaned
+            .iter()
+            .map(|(_, here)| usable(*here))
+            .chain([Ok(head)]);
+        let target = Merger::new(repository).join(&tips.collect::<Result<Vec<_>>>()?)?;
+        // A merge keeps such a file if its base has it.
+        let target = target.map(usable).transpose()?;
         if let Some(target) = target.filter(|target| *target != head) {
             if !report.has_committed_edits
                 && self.commit_edits_in_the_way(&writer, repository, [head, target])?

@@ -7,7 +7,9 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::git;
 use crate::projects::Catalog;
 use crate::store::Store;
-use crate::sync::{Arrival, Dock, Remote, SyncRecord, note_withheld, private_projects};
+use crate::sync::{
+    Arrival, Dock, Remote, SyncRecord, check_limits, note_withheld, private_projects,
+};
 
 /// How often to start again when another computer pushes first.
 const MAX_PUSHES: usize = 4;
@@ -17,7 +19,7 @@ impl Store {
         let head = self.pull_and_push(remote, report)?;
         let mut record = SyncRecord::load(&self.folder)?;
         record.start_over_with(report.pending.clone());
-        note_withheld(&git::open(self.root())?, head, &mut record)?;
+        note_withheld(&git::open(self.root())?, head, self.now(), &mut record)?;
         record.save(&self.folder)?;
         report.pending = record.pending;
         Ok(())
@@ -37,6 +39,7 @@ impl Store {
             }
             let arrivals = Vec::from_iter(branch.tip.map(|tip| Arrival {
                 from: "the remote".into(),
+                sent: tip,
                 tip,
             }));
             let Some((dock, merged)) = self.take_or_purge(dock, &arrivals, report)? else {
@@ -59,6 +62,11 @@ impl Store {
                 report.pending.private_projects = private.into_iter().collect();
                 let held = would_give_away(&catalog, &report.pending.private_projects);
                 report.problems.push(held);
+            }
+            // The other computers would refuse all that follows it, and could not tell this one.
+            if let Err(cause) = check_limits(&dock.repository, head, pushed) {
+                let message = format!("Nothing is sent to the remote. {cause}");
+                report.problems.push(Error::new(cause.kind(), message));
             }
             if !report.problems.is_empty() {
                 return Ok(head);

@@ -7,8 +7,9 @@ use git2::Oid;
 
 use super::{Bundle, Exchange};
 use crate::error::{Error, ErrorKind, Result};
-use crate::sync::bundle::{self, Header, MAX_BYTES};
+use crate::sync::bundle::{self, Header, MAX_BYTES, Opened};
 use crate::sync::dock::{Arrival, Dock, holds};
+use crate::sync::graft::Graft;
 use crate::sync::key::{Key, Keys};
 use crate::sync::record::Known;
 
@@ -21,7 +22,7 @@ impl Exchange<'_> {
         head: Oid,
         problems: &mut Vec<Error>,
     ) -> Result<Vec<Arrival>> {
-        for one in &mut self.bundles {
+        for one in self.bundles.iter_mut().filter(|one| !one.is_unasked) {
             if one.path.metadata().is_ok_and(|file| file.len() > MAX_BYTES) {
                 let what = format!("is larger than {} GB.", MAX_BYTES >> 30);
                 problems.push(Error::in_file(ErrorKind::Invalid, &one.path, &what));
@@ -30,17 +31,33 @@ impl Exchange<'_> {
             // A file that cannot be read now, as when it is not downloaded, waits like a cut one.
             one.is_waiting = !one.is_whole() && !one.inspect(self.member.keys).unwrap_or(false);
         }
+        // A restored computer uses a counter twice, and such files' names are in no useful order.
+        let place = |one: &Bundle| (one.counter, one.header().map(|it| (it.tip, it.after)));
+        self.bundles.sort_by_key(place);
         self.compare_with(&dock.repository, head)?;
         let (mut arrivals, mut unpacked) = (Vec::new(), HashSet::new());
+        let mut graft = Graft::onto(&dock.repository, head)?;
         let computers = self.bundles.iter().map(|one| one.computer.clone());
         for computer in BTreeSet::from_iter(computers) {
-            let tips = self.collect_from(&computer, dock, head, &mut unpacked, problems)?;
+            let tips =
+                self.collect_from(&computer, dock, head, &mut unpacked, &mut graft, problems)?;
             let from = self.name_of(&computer);
             arrivals.extend(tips.into_iter().map(|tip| Arrival {
                 from: from.clone(),
+                sent: tip,
                 tip,
             }));
         }
+        arrivals.retain_mut(|one| match graft.whole(one.sent) {
+            Ok(tip) => {
+                one.tip = tip;
+                true
+            }
+            Err(cause) => {
+                problems.push(one.refusal(&cause));
+                false
+            }
+        });
         for one in &mut self.bundles {
             one.is_waiting &= !one.was_taken();
         }
@@ -53,6 +70,7 @@ impl Exchange<'_> {
         dock: &Dock,
         head: Oid,
         unpacked: &mut HashSet<Oid>,
+        graft: &mut Graft,
         problems: &mut Vec<Error>,
     ) -> Result<BTreeSet<Oid>> {
         let is_trusted =
@@ -70,27 +88,29 @@ impl Exchange<'_> {
         for (at, Header { tip, after }) in chain {
             let one = &mut self.bundles[at];
             if !one.is_held && !unpacked.contains(&tip) {
-                let is_here = |id| -> Result<_> {
-                    Ok(unpacked.contains(&id) || holds(&dock.repository, head, id)?)
-                };
-                if !one.is_whole() || !after.map_or(Ok(true), is_here)? {
+                let key = one.key_among(self.member.keys);
+                // Its writer may have replaced it meanwhile.
+                let opened = one.is_whole().then(|| bundle::open(&one.path, key).ok());
+                let Some(Opened { bases, pack, .. }) = opened.flatten().flatten() else {
                     one.is_waiting = true;
                     continue;
-                }
-                match bundle::open(&one.path, one.key_among(self.member.keys)) {
-                    Ok(Some((_, pack))) => match dock.unpack(pack, &one.path) {
-                        Ok(()) => _ = unpacked.insert(tip),
-                        Err(error) => {
-                            problems.push(error);
-                            continue;
+                };
+                for base in &bases {
+                    let is_here = match Some(base.id) == after {
+                        true => {
+                            unpacked.contains(&base.id) || holds(&dock.repository, head, base.id)?
                         }
-                    },
-                    // Its writer has replaced it meanwhile.
-                    _ => {
-                        one.is_waiting = true;
-                        continue;
-                    }
+                        false => dock.has(base.id)?,
+                    };
+                    one.is_waiting = one.is_waiting || !is_here && !graft.finds(base)?;
                 }
+                if one.is_waiting {
+                    continue;
+                } else if let Err(error) = dock.unpack(pack, &one.path) {
+                    problems.push(error);
+                    continue;
+                }
+                unpacked.insert(tip);
             }
             tips.retain(|earlier| Some(*earlier) != after);
             tips.insert(tip);
@@ -110,7 +130,10 @@ impl Bundle {
             false => vec![None],
         };
         for key in candidates {
-            if let Some((header, mut pack)) = bundle::open(&self.path, key)? {
+            if let Some(Opened {
+                header, mut pack, ..
+            }) = bundle::open(&self.path, key)?
+            {
                 // Only reading to the end shows that nobody changed it.
                 match io::copy(&mut pack, &mut io::sink()) {
                     Err(error) if error.raw_os_error().is_none() => break,

@@ -50,6 +50,8 @@ struct Bundle {
     known: Option<Known>,
     /// Whole, but written with no key of ours.
     is_foreign: bool,
+    /// It came to a plain folder after this version did, and anyone may have written it.
+    is_unasked: bool,
     /// Its tip is in the history of `HEAD`.
     is_held: bool,
     is_waiting: bool,
@@ -61,7 +63,7 @@ pub struct Exchange<'a> {
     label: String,
     shared: Shared,
     record: &'a mut SyncRecord,
-    /// In the order of their counters.
+    /// In the order of their counters, once they have been collected.
     bundles: Vec<Bundle>,
 }
 
@@ -87,6 +89,7 @@ impl Bundle {
             stamp: file.stamp(),
             is_placeholder: file.is_placeholder,
             is_foreign: false,
+            is_unasked: false,
             is_held: false,
             is_waiting: false,
         })
@@ -129,7 +132,15 @@ impl<'a> Exchange<'a> {
         }
         let files = shared.files.iter();
         let mut bundles: Vec<_> = files.filter_map(|file| Bundle::of(file, record)).collect();
-        bundles.sort_by_key(|one| one.counter);
+        if member.keys.current.is_none() {
+            // Choosing the folder is asking for what it holds.
+            record.plain.take_if(|_| member.may_be_empty);
+            let names = || bundles.iter().map(|one| one.name.clone()).collect();
+            let found = record.plain.get_or_insert_with(names);
+            for one in &mut bundles {
+                one.is_unasked = !found.contains(&one.name);
+            }
+        }
         Ok(Self {
             label: member.keys.label(),
             member,
@@ -241,7 +252,9 @@ impl<'a> Exchange<'a> {
         let older = self.bundles.iter();
         Pending {
             waiting: self.bundles.iter().filter(|one| one.is_waiting).count(),
-            left_over: older.filter(|one| one.is_older_than(&self.label)).count(),
+            left_over: older
+                .filter(|one| one.is_unasked || one.is_older_than(&self.label))
+                .count(),
             warnings: foreign.collect(),
             yet_to_purge: stale.map(|id| self.name_of(id)).collect(),
             ..Pending::default()

@@ -12,7 +12,7 @@ use crate::sync::computers::Card;
 use crate::sync::dock::{Dock, holds};
 use crate::sync::key::Key;
 use crate::sync::record::Known;
-use crate::sync::shared::{PLAIN_NAME, Role, SharedFile};
+use crate::sync::shared::{Role, SharedFile};
 
 /// A longer chain is replaced by one full bundle.
 const MAX_CHAIN: usize = 200;
@@ -22,7 +22,11 @@ impl Exchange<'_> {
     /// whether it wrote one.
     pub fn send(&mut self, dock: &Dock, head: Oid, others: &[Oid]) -> Result<bool> {
         self.compare_with(&dock.repository, head)?;
-        self.put_key()?;
+        let Some(key) = self.key() else {
+            // Nothing is written in plain. What holds a purged memory still goes.
+            return self.delete_own(&|one| !one.is_held).map(|()| false);
+        };
+        self.put_key(key)?;
         let mut chain = self.own_chain();
         let sent = chain.last().and_then(|at| self.bundles[*at].header());
         let sent = sent.map(|header| header.tip);
@@ -32,35 +36,34 @@ impl Exchange<'_> {
             let after = sent.filter(|_| chain.len() < MAX_CHAIN);
             chain.retain(|_| after.is_some());
             chain.push(self.bundles.len());
-            self.write(dock, Header { tip: head, after })?;
+            self.write(dock, key, Header { tip: head, after })?;
         }
         let kept: Vec<_> = chain
             .iter()
             .map(|at| self.bundles[*at].path.clone())
             .collect();
+        self.delete_own(&|one| !kept.contains(&one.path))?;
+        Ok(has_news)
+    }
+
+    fn delete_own(&mut self, is_unwanted: &dyn Fn(&Bundle) -> bool) -> Result<()> {
         let id = self.member.id;
-        // After a purge, only our older bundles have the commits that an unread one builds on.
-        let unread = self
-            .bundles
-            .iter()
-            .filter(|one| one.computer == id && one.is_waiting);
+        // A plain bundle cannot be grafted, so an unread one needs those that it builds on.
+        let own = self.bundles.iter().filter(|one| one.computer == id);
+        let unread = own.filter(|one| !one.is_sealed && (one.is_waiting || one.is_unasked));
         let unread = unread.map(|one| one.counter).max().unwrap_or(0);
         self.delete_taken(&|one| {
-            one.computer == id && one.counter >= unread && !kept.contains(&one.path)
-        })?;
-        Ok(has_news)
+            one.computer == id && (one.is_sealed || one.counter >= unread) && is_unwanted(one)
+        })
     }
 
     /// Writes our card, on which the other computers read what stopped this one.
     pub fn tell(&self, trouble: Option<&Error>) -> Result<()> {
+        let Some(key) = self.key() else { return Ok(()) };
         let (id, shared) = (self.member.id, &self.shared);
         let old = shared.card(id, self.member.keys);
         let name = old.as_ref().map(|card| card.name.clone());
         let name = name.filter(|name| !name.is_empty());
-        let Some(key) = self.key() else {
-            let line = || Ok(((self.member.name)() + "\n").into());
-            return old.map_or_else(|| shared.put(id, PLAIN_NAME, line()), |_| Ok(()));
-        };
         let mut card = Card::new(id, name.unwrap_or_else(self.member.name));
         card.trouble = trouble.map(Error::to_string);
         if old.as_ref() != Some(&card) {
@@ -70,8 +73,7 @@ impl Exchange<'_> {
     }
 
     /// Every computer keeps a copy, so the code works while any one's files are there.
-    fn put_key(&self) -> Result<()> {
-        let Some(key) = self.key() else { return Ok(()) };
+    fn put_key(&self, key: &Key) -> Result<()> {
         let file = self
             .shared
             .find(self.member.id, &Role::Key(self.label.clone()));
@@ -102,12 +104,12 @@ impl Exchange<'_> {
         newest
     }
 
-    fn write(&mut self, dock: &Dock, header: Header) -> Result<()> {
+    fn write(&mut self, dock: &Dock, key: &Key, header: Header) -> Result<()> {
         let id = self.member.id;
         let own = self.bundles.iter().filter(|one| one.computer == id);
         let counter = own.map(|one| one.counter).max().unwrap_or(0);
         let folder = self.shared.root.join(id);
-        let file = bundle::write(dock, header, self.key(), &folder, counter.saturating_add(1))?;
+        let file = bundle::write(dock, header, key, &folder, counter.saturating_add(1))?;
         let listed = SharedFile::at(id, file.clone());
         let listed = listed.and_then(|file| Bundle::of(&file, self.record));
         let gone = || Error::invalid(format!("{} vanished as it was written.", file.display()));

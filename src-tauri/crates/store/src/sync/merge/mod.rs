@@ -20,7 +20,7 @@ use page::Renames;
 use placing::MergedFiles;
 pub use workspaces::moved_workspaces;
 
-const AUTHOR: &str = "memhtml@localhost";
+pub(super) const AUTHOR: &str = "memhtml@localhost";
 
 pub struct Merger<'r> {
     repository: &'r Repository,

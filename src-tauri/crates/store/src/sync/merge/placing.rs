@@ -76,14 +76,15 @@ impl<'r> MergedFiles<'r> {
                 let mut sides = page.origins.iter().map(|(side, _)| side);
                 sides.any(|side| other.origins.iter().any(|origin| origin.0 == *side))
             };
+            // An old memory may leave its path on one side and stay there on the other. It may also
+            // pass through a path on one side, of which the other knows nothing.
+            let is_new = new_ids.contains(&page.traits.id);
             let is_strangers = |path: &&str| {
                 self.pages.get(*path).is_some_and(|there| {
-                    there.traits.hash != page.traits.hash && !is_on_a_side_with(there)
+                    there.traits.hash != page.traits.hash && !(is_new && is_on_a_side_with(there))
                 })
             };
             let earlier = identity::earlier_paths(&page.path, &page.memory);
-            // An old memory may leave its path on one side and stay there on the other.
-            let is_new = new_ids.contains(&page.traits.id);
             let taken = earlier.filter(|path| is_new || !old_paths.contains(*path));
             found.extend(taken.filter(is_strangers).map(String::from));
         }
