@@ -129,6 +129,43 @@ test("a second run reads only what is new, and a deleted chat does not return", 
   assert.deepEqual(history(home, ""), []);
 });
 
+// By `zstd -3`: the start of chat a, its second prompt, and chat b.
+const [A_HERON, IBIS, B_TERN] = [
+  "KLUv/QRYhQMA0kcXGIC3bcYXbfeRSN9GmFE0MpgL1Q0SUA1CCMNagWVMdQJxxNGhzcVb+Jo9Eh6AefGLKXCxuh4230jl4g9O9Qh9j7liJr0a1vLZXBwn5uLSQC65+PbIYB7Vq81PyDoJBQAq4stpeSlkQFTyF2qqDJzAD/c=",
+  "KLUv/QRY9QIAQgYUGJA3bbhcthNDRMB+z8difv/Ha2qyritwAURKgWRFARZXvFzaXF7D11jkJALMm980A5fRFbH5h0Euv3CqL2bCmSO543L5onFNc/TI5p9kfQgDACriy6nyVAr1BDXEOf4=",
+  "KLUv/QRYbQMAcocWGIC3bcYXbfeRSG9I07A0NJEV1Q0SUA1CCMNagWVUX+JsLt7C1+yR8ADMi1/MgYvV9bD5RioXn3CqR+h7zBUz6dWwlgU2F8eJubg0kEsuvj0ymEf1avMTsk4CBQAq4stpeSlkQFTyF2qqDBrCG14=",
+].map((text) => Buffer.from(text, "base64"));
+
+test("a Codex chat is read once, however it is archived, compressed and taken up again", () => {
+  const home = new Home().remember();
+  home.ok("settings", "--history", "on");
+  const begun = (id) => lines({ type: "session_meta", payload: { id } });
+  const asked = (text) => {
+    const payload = { type: "message", role: "user", content: [{ type: "input_text", text }] };
+    return lines({ type: "response_item", payload });
+  };
+  let place = ".codex/sessions/2026/01/02/rollout-a.jsonl";
+  const moveTo = (name, bytes) => {
+    fs.rmSync(home.at(place), { force: true });
+    home.write((place = name), bytes);
+    return home.ok("trace", "index");
+  };
+  const [first, second, third] = ["heron", "ibis", "stork"].map((bird) => asked(`name a ${bird}`));
+  assert.equal(moveTo(place, begun("a") + first).promptsWritten, 1);
+  // What is read again would bring back a turn that was deleted for good.
+  assert.equal(moveTo(".codex/archived_sessions/rollout-a.jsonl", begun("a") + first).bytesRead, 0);
+  assert.equal(moveTo(`${place}.zst`, Buffer.concat([A_HERON, IBIS])).bytesRead, second.length);
+  assert.equal(home.ok("trace", "index").skipped, 1);
+  const resumed = moveTo(".codex/sessions/rollout-a.jsonl", begun("a") + first + second + third);
+  assert.equal(resumed.bytesRead, third.length);
+  assert.equal(history(home, "ibis")[0].promptCount, 3);
+
+  home.write(".codex/sessions/rollout-b.jsonl.zst", B_TERN);
+  home.write(".codex/sessions/rollout-c.jsonl.zst", "not compressed");
+  assert.match(home.ok("trace", "index").warnings.join(), /rollout-c.*Zstandard/);
+  assert.equal(history(home, "tern")[0].tool, "codex");
+});
+
 test("Cursor's chats are read, but not one of unknown place while a project is paused", () => {
   const home = new Home().remember();
   const shop = home.project("my shop");

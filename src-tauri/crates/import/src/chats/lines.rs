@@ -79,25 +79,43 @@ pub(super) fn read(
     known: &Bookmarks,
     take: Take,
 ) -> io::Result<()> {
-    let key = transcript.file.to_string_lossy();
-    let mut file = File::open(&transcript.file)?;
+    let file = File::open(&transcript.file)?;
     let size = file.metadata()?.len();
+    let open_at = |offset| {
+        (&file).seek(SeekFrom::Start(offset))?;
+        Ok((offset <= size).then_some(&file))
+    };
+    read_from(&open_at, host, transcript, known, take)
+}
+
+/// `open_at` gives the text from an offset on, or `None` if it is shorter.
+pub(super) fn read_from<R: Read>(
+    open_at: &dyn Fn(u64) -> io::Result<Option<R>>,
+    host: &'static Host,
+    transcript: &Transcript,
+    known: &Bookmarks,
+    take: Take,
+) -> io::Result<()> {
+    let key = transcript.key.to_string_lossy();
+    let buffered = |text| BufReader::with_capacity(64 << 10, text);
+    let whole = || open_at(0)?.ok_or(io::Error::from(io::ErrorKind::UnexpectedEof));
     let mut first = Vec::new();
-    file.by_ref().take(OPENING_BYTES).read_to_end(&mut first)?;
+    whole()?.take(OPENING_BYTES).read_to_end(&mut first)?;
     let opening = |offset: u64| sha256(&first[..first.len().min(offset as usize)]);
-    let resumed = known
-        .get(&*key)
-        .filter(|(offset, was)| *offset <= size && *was == opening(*offset));
+    let resumed = known.get(&*key).filter(|(at, was)| *was == opening(*at));
     let mut offset = resumed.map_or(0, |(offset, _)| *offset);
-    if offset == size {
-        return Ok(());
+    match open_at(offset)?.map(|mut rest| rest.read(&mut [0])) {
+        Some(Ok(0)) => return Ok(()),
+        Some(more) => _ = more?,
+        None => offset = 0,
     }
 
-    file.rewind()?;
-    let (mut reader, mut bytes) = (BufReader::with_capacity(64 << 10, file), Vec::new());
-    next_line(&mut reader, &mut bytes)?;
+    let mut bytes = Vec::new();
+    next_line(&mut buffered(whole()?), &mut bytes)?;
     let chat = Chat::new(host, transcript, &parse(&bytes).unwrap_or_default());
-    reader.seek(SeekFrom::Start(offset))?;
+    let Some(mut reader) = open_at(offset)?.map(buffered) else {
+        return Ok(());
+    };
     loop {
         let mut part = Part {
             carries_on: offset > 0,

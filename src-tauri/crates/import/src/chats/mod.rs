@@ -1,6 +1,7 @@
 //! Earlier chats, from the tools' own files and from the exports of chat apps. They are handed on
 //! in small parts, each with a bookmark, so that memory stays flat and a later run goes on from there.
 
+mod compressed;
 mod database;
 mod exports;
 mod lines;
@@ -50,6 +51,7 @@ pub fn read(
 ) -> io::Result<()> {
     match transcript.form {
         Form::Lines => lines::read(host, transcript, known, take),
+        Form::CompressedLines => compressed::read(host, transcript, known, take),
         Form::Document(member) => lines::read_document(host, transcript, member, known, take),
         Form::Database(layouts) => {
             database::read(host, &transcript.file, layouts, known, take).map_err(io::Error::other)
@@ -67,7 +69,7 @@ pub fn count(transcript: &Transcript) -> usize {
     match transcript.form {
         _ if transcript.is_aside => 0,
         Form::Database(layouts) => database::count(&transcript.file, layouts),
-        Form::Lines | Form::Document(_) => 1,
+        Form::Lines | Form::CompressedLines | Form::Document(_) => 1,
     }
 }
 

@@ -43,6 +43,8 @@ impl Chats {
 #[derive(Debug, Clone)]
 pub struct Transcript {
     pub file: PathBuf,
+    /// How far it has been read is kept under this, which stays if its tool moves the file.
+    pub key: PathBuf,
     pub form: Form,
     /// Unless its first line names another.
     pub session: String,
@@ -54,6 +56,8 @@ pub struct Transcript {
 pub enum Form {
     /// One chat, with a JSON value on each line.
     Lines,
+    /// The same, compressed with Zstandard.
+    CompressedLines,
     /// One chat as one JSON value, with its lines in this member.
     Document(&'static str),
     /// Many chats in SQLite, in any of these layouts.
@@ -72,6 +76,7 @@ impl Transcript {
     pub(crate) fn new(file: PathBuf, form: Form) -> Self {
         Self {
             session: name(file.file_stem()),
+            key: file.clone(),
             file,
             form,
             folder: None,
@@ -95,12 +100,17 @@ pub(crate) fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 
 /// The files that end in `.jsonl`, at most `depth` folders below.
 pub(crate) fn logs(folder: &Path, depth: usize) -> Vec<PathBuf> {
+    files(folder, depth, &[".jsonl"])
+}
+
+pub(crate) fn files(folder: &Path, depth: usize, endings: &[&str]) -> Vec<PathBuf> {
     let mut found = Vec::new();
     for path in entries(folder) {
-        if path.extension().is_some_and(|ending| ending == "jsonl") && path.is_file() {
+        let name = name(path.file_name());
+        if endings.iter().any(|ending| name.ends_with(ending)) && path.is_file() {
             found.push(path);
         } else if depth > 0 {
-            found.extend(logs(&path, depth - 1));
+            found.extend(files(&path, depth - 1, endings));
         }
     }
     found

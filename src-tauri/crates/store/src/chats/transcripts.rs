@@ -1,6 +1,6 @@
 //! Taking in what was read of a tool's own record of a chat, and keeping the place.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, params};
@@ -8,6 +8,9 @@ use rusqlite::{Connection, OptionalExtension, params};
 use super::Chats;
 use super::turns::{self, NewTurn};
 use crate::error::Result;
+
+const EXISTING: &str = "SELECT id FROM turns WHERE line = ?1
+    UNION ALL SELECT min(id) FROM turns WHERE session = ?2 AND line IS NULL AND prompt = ?3";
 
 /// The next lines of one chat.
 #[derive(Debug, Clone, Default)]
@@ -93,7 +96,7 @@ impl Excerpt {
         );
         let mut turn: Option<i64> = open.optional()?.flatten().filter(|_| self.carries_on);
         let cleared: Option<i64> = db.query_row("SELECT max(at) FROM (SELECT at FROM cleared UNION ALL SELECT at FROM deleted WHERE session_id = ?)", [&self.session_id], |row| row.get(0))?;
-        let mut added = 0;
+        let (mut added, mut changed) = (0, BTreeSet::new());
         for line in &self.lines {
             match (line, turn) {
                 (Said::Prompt(prompt), _) => {
@@ -102,10 +105,14 @@ impl Excerpt {
                     if !prompt.text.is_empty() && cleared.is_none_or(|cleared| at > cleared) {
                         let (id, is_new) = self.add_prompt(db, prompt, at, now)?;
                         (turn, added) = (Some(id), added + u64::from(is_new));
+                        changed.extend(is_new.then_some(id));
                     }
                 }
                 (Said::Withheld, _) => turn = None,
-                (Said::Answer(text), Some(turn)) => turns::set_answer(db, turn, text)?,
+                (Said::Answer(text), Some(turn)) => {
+                    turns::set_answer(db, turn, text)?;
+                    changed.insert(turn);
+                }
                 (Said::Failure, Some(turn)) => {
                     _ = db.execute("UPDATE turns SET failed = 1 WHERE id = ?", [turn])?
                 }
@@ -113,6 +120,9 @@ impl Excerpt {
                 (Said::Answer(_) | Said::Failure, None) => {}
             }
         }
+        changed
+            .into_iter()
+            .try_for_each(|id| turns::index(db, id))?;
         let (offset, opening) = &self.bookmark;
         db.execute(
             "INSERT OR REPLACE INTO transcripts VALUES (?, ?, ?, ?)",
@@ -131,10 +141,8 @@ impl Excerpt {
     ) -> Result<(i64, bool)> {
         let session = turns::session(db, &self.session_id, prompt.cwd.as_deref(), &self.tool)?;
         let line = format!("{}/{}", self.session_id, prompt.id);
-        let existing = "SELECT id FROM turns WHERE line = ?1
-            UNION ALL SELECT min(id) FROM turns WHERE session = ?2 AND line IS NULL AND prompt = ?3";
         let existing: Option<i64> = db
-            .prepare_cached(existing)?
+            .prepare_cached(EXISTING)?
             .query_row(params![line, session, prompt.text], |row| row.get(0))?;
         if let Some(id) = existing {
             db.execute("UPDATE turns SET line = ? WHERE id = ?", params![line, id])?;
@@ -160,4 +168,41 @@ impl Excerpt {
             .optional()?
             .map_or(Ok(()), |session| turns::set_words(db, -session, title))
     }
+}
+
+#[test]
+fn a_turn_costs_no_more_to_read_for_the_turns_that_are_there() {
+    let db = Connection::open_in_memory().unwrap();
+    let schema = [include_str!("schema.sql"), super::FROM_VERSION_1];
+    db.execute_batch(&schema.concat()).unwrap();
+    let read = |chat: usize| {
+        let turn = |at: usize| {
+            let prompt = Prompt {
+                text: format!("ask {at}"),
+                id: at.to_string(),
+                ..Prompt::default()
+            };
+            [Said::Prompt(prompt), Said::Answer("Done.".into())]
+        };
+        let excerpt = Excerpt {
+            source: chat.to_string(),
+            session_id: chat.to_string(),
+            lines: (0..50).flat_map(turn).collect(),
+            ..Excerpt::default()
+        };
+        assert_eq!(excerpt.write(&db, 1_000_000).unwrap(), 50);
+        // SQLite's own count of its steps, which no load on the computer changes.
+        [EXISTING, &turns::twin_query(false)].map(|query| {
+            let query = db.prepare_cached(query).unwrap();
+            query.reset_status(rusqlite::StatementStatus::VmStep)
+        })
+    };
+    let first = read(0);
+    // Turns that hooks reported long ago, and then transcripts of the same minute.
+    let reported =
+        "INSERT INTO turns SELECT NULL, 99, 0, 0, prompt, answer, 'codex', NULL, 0, 0 FROM turns";
+    (0..4).for_each(|_| db.execute_batch(reported).unwrap());
+    let later = Vec::from_iter((1..10).map(read));
+    let is_level = (0..2).all(|at| later[8][at] < 2 * first[at]);
+    assert!(is_level, "{first:?}, then {later:?}");
 }

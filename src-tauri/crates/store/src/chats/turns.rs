@@ -69,8 +69,10 @@ impl Chats<'_> {
             db.execute("UPDATE turns SET host = coalesce(host, ?) WHERE id = ?", params![turn.host, id])?;
             if !answer.is_empty() {
                 set_answer(db, id, &answer)?;
+                index(db, id)?;
                 return expire(db, now);
             }
+            index(db, id)?;
             // A prompt waits for this, so counting the turns is left to its answer.
             remove(db, "stored < ?", now - KEPT_SECONDS)
         })
@@ -133,31 +135,45 @@ pub(super) fn insert(db: &Connection, turn: &NewTurn, now: i64) -> Result<i64> {
         aside,
     } = turn;
     let insert = "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, '', ?, ?, ?, 0)";
-    let id = db
-        .prepare_cached(insert)?
-        .insert(params![session, at, now, prompt, host, line, aside])?;
-    set_words(db, id, prompt)?;
-    Ok(id)
+    let values = params![session, at, now, prompt, host, line, aside];
+    Ok(db.prepare_cached(insert)?.insert(values)?)
 }
 
 /// Completes a turn, and drops it if another tool has reported the same one: one tool may drive
 /// another, passing the prompt on inside its own.
 pub(super) fn set_answer(db: &Connection, id: i64, answer: &str) -> Result<()> {
-    let update = "UPDATE turns SET answer = ?, failed = 0 WHERE id = ? RETURNING prompt";
-    let prompt = db
+    let update = "UPDATE turns SET answer = ?, failed = 0 WHERE id = ? RETURNING host IS NOT NULL";
+    let is_reported = db
         .prepare_cached(update)?
-        .query_row(params![answer, id], |row| row.get::<_, String>(0));
-    let Some(prompt) = prompt.optional()? else {
-        return Ok(());
-    };
-    let twin = "SELECT 1 FROM turns AS this JOIN turns AS other
-        ON other.at BETWEEN this.at - ?2 AND this.at + ?2 AND other.session != this.session
-        WHERE this.id = ?1 AND other.host IS NOT this.host AND other.answer = this.answer
-          AND (instr(this.prompt, other.prompt) OR instr(other.prompt, this.prompt)) AND other.prompt != ''";
-    if db.prepare_cached(twin)?.exists([id, SAME_TURN_SECONDS])? {
+        .query_row(params![answer, id], |row| row.get(0));
+    if let Some(twin) = is_reported.optional()?.map(twin_query)
+        && db.prepare_cached(&twin)?.exists([id, SAME_TURN_SECONDS])?
+    {
         return remove(db, "id = ?", id);
     }
-    set_words(db, id, &format!("{prompt}\n{answer}"))
+    Ok(())
+}
+
+pub(super) fn twin_query(is_reported: bool) -> String {
+    // Spelled out, it lets an index pass over the many turns that only a transcript has.
+    let own_host = if is_reported { "this.host" } else { "NULL" };
+    format!(
+        "SELECT 1 FROM turns AS this JOIN turns AS other
+        ON other.at BETWEEN this.at - ?2 AND this.at + ?2 AND other.session != this.session
+        WHERE this.id = ?1 AND other.host IS NOT {own_host} AND other.answer = this.answer
+          AND (instr(this.prompt, other.prompt) OR instr(other.prompt, this.prompt)) AND other.prompt != ''"
+    )
+}
+
+/// Makes a turn searchable as it now stands. Replacing a turn's words costs more the more turns
+/// there are, so this comes once, after its prompt and its answer.
+pub(super) fn index(db: &Connection, id: i64) -> Result<()> {
+    let text = "SELECT prompt || char(10) || answer FROM turns WHERE id = ?";
+    let text = db
+        .prepare_cached(text)?
+        .query_row([id], |row| row.get::<_, String>(0));
+    text.optional()?
+        .map_or(Ok(()), |text| set_words(db, id, &text))
 }
 
 pub(super) fn set_words(db: &Connection, row: i64, text: &str) -> Result<()> {

@@ -8,3 +8,8 @@ UPDATE turns SET failed = 1, answer = '' WHERE answer LIKE 'API Error:%';
 
 -- As `cleared`, for one chat.
 CREATE TABLE deleted (session_id TEXT PRIMARY KEY, at INTEGER NOT NULL);
+
+-- Reading a transcript looks among the turns that hooks have reported, and must not pass all others.
+CREATE INDEX turns_reported ON turns (at) WHERE host IS NOT NULL;
+DROP INDEX turns_by_line;
+CREATE INDEX turns_by_line ON turns (line, session);

@@ -1,21 +1,40 @@
 //! Codex's chats: `sessions/<year>/<month>/<day>/rollout-*.jsonl`.
 
+use std::path::{Path, PathBuf};
+
 use serde_json::Value;
 
-use crate::host::chats::{self, Chats, Transcript};
+use crate::host::chats::{self, Chats, Form, Transcript};
 use crate::host::{Message, dialect};
 
 pub(super) const CHATS: Chats = Chats {
-    find: |_, folder| {
-        let all = ["sessions", "archived_sessions"].map(|name| chats::logs(&folder.join(name), 3));
-        all.into_iter().flatten().map(Transcript::lines).collect()
-    },
+    find: |_, folder| rollouts(folder),
     session: &["/payload/id"],
     folder: &["/payload/cwd"],
     id: &[],
     is_aside: |line| line.pointer("/payload/source/subagent").is_some(),
     ..Chats::USUAL
 };
+
+/// Codex moves a chat's file when it is archived, and may compress it after a week.
+fn rollouts(folder: &Path) -> Vec<Transcript> {
+    let within = |name| chats::files(&folder.join(name), 3, &[".jsonl", ".jsonl.zst"]);
+    let rollout = |file: PathBuf| {
+        let name = chats::name(file.file_name());
+        let (name, form) = match name.strip_suffix(".zst") {
+            // While it has both, the plain one is the newer.
+            Some(_) if file.with_extension("").exists() => return None,
+            Some(plain) => (plain, Form::CompressedLines),
+            None => (&*name, Form::Lines),
+        };
+        let plain = Transcript::new(folder.join(name), form);
+        Some(Transcript { file, ..plain })
+    };
+    let files = ["sessions", "archived_sessions"]
+        .into_iter()
+        .flat_map(within);
+    files.filter_map(rollout).collect()
+}
 
 pub(super) fn message(line: &Value) -> Option<Message> {
     let item = &line["payload"];
