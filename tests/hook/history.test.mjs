@@ -24,8 +24,23 @@ const saved = (home) =>
     .sort();
 const events = (home) => Object.keys(home.json(".claude/settings.json").hooks).sort();
 
+test("an install leaves history off until it is asked for, and one that is on stays on", () => {
+  const home = new Home({ ".claude/": "", ".codex/": "" }).remember();
+  home.ok("integrations", "install");
+  assert.deepEqual(events(home), ["SessionStart", "UserPromptSubmit"]);
+  assert.equal(home.ok("settings").history, false);
+
+  // As an earlier release's install did unasked.
+  home.env.MEMHTML_TRACE_ROOT = home.at(".claude");
+  home.ok("integrations", "install", "claude");
+  delete home.env.MEMHTML_TRACE_ROOT;
+  home.ok("integrations", "install", "claude");
+  assert.ok(home.ok("settings").history && events(home).includes("SessionEnd"));
+});
+
 test("off saves nothing, though the hooks that save are still installed", () => {
   const home = new Home().remember();
+  home.ok("settings", "--history", "on");
   home.ok("integrations", "install", "claude");
   assert.ok(home.ok("settings").history && events(home).includes("SessionEnd"));
   assert.equal(home.ok("settings", "--history", "off").history, false);

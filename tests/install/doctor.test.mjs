@@ -8,6 +8,7 @@ test("with no PATH and only a .claude folder, install then doctor is healthy", (
   const home = new Home({ ".claude/": "" });
   home.env = { HOME: home.path, PATH: "" };
   assert.equal(home.ok("integrations", "doctor").healthy, false);
+  home.ok("settings", "--history", "on");
   home.ok("integrations", "install");
   const { healthy, hosts } = home.ok("integrations", "doctor");
   assert.equal(healthy, true);

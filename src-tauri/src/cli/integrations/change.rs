@@ -114,6 +114,7 @@ impl Install {
                 "--port goes with --transport http.",
             ));
         }
+        let settings = Settings::load_or_salvage(env).0;
         let choices = Choices {
             mode: match self.hooks {
                 Hooks::All => Mode::All,
@@ -123,7 +124,9 @@ impl Install {
             bare: self.bare_command,
             capture: self.capture,
             allow_tools: self.allow_tools,
-            transcripts: self.capture || !Settings::load_or_salvage(env).0.privacy.history_off,
+            transcripts: self.capture
+                || history::is_on(env, &settings)
+                || env.var("MEMHTML_TRACE_ROOT").is_some() && !settings.privacy.history_off,
             http_port: (self.transport == Transport::Http)
                 .then(|| self.port.unwrap_or(http_key::DEFAULT_PORT)),
             trace_root: env

@@ -39,6 +39,11 @@ pub fn saved_tools<'a>(
     names
 }
 
+/// What the switch shows. While it is off, a new connection saves no chat unless it is asked to.
+pub fn is_on(env: &Environment, settings: &Settings) -> bool {
+    is_shared(settings) || !saved_tools(settings, &memhtml_install::connections(env)).is_empty()
+}
+
 /// Whether a connection made with `choices` saves chats while the switch is on.
 pub(crate) fn saves(target: &Target, choices: Option<&Choices>) -> bool {
     let (Some(host), Some(choices)) = (hosts::find(&target.host), choices) else {
