@@ -1,291 +1,11 @@
 //! What a prompt asks of the memory itself, told by its wording. This runs on every prompt, so it
 //! is tables and plain code, and looks only at a prompt's two ends.
 
+mod phrases;
+
+use phrases::*;
+
 const END_BYTES: usize = 600;
-
-/// Words that may stand before a request.
-const OPENERS: &[&str] = &[
-    "please",
-    "pls",
-    "and",
-    "also",
-    "ok",
-    "okay",
-    "oh",
-    "btw",
-    "by the way",
-    "just",
-    "hey",
-    "now",
-    "so",
-    "but",
-    "no",
-    "yes",
-    "thanks",
-    "one more thing",
-    "i want you to",
-    "i need you to",
-    "you should",
-    "you must",
-    "let's",
-    "lets",
-    "bitte",
-    "por favor",
-];
-const POLITE: &[&str] = &["can you", "could you", "would you", "will you", "can we"];
-
-const REMEMBER: &[&str] = &[
-    "remember",
-    "memorize",
-    "memorise",
-    "don't forget",
-    "dont forget",
-    "do not forget",
-    "never forget",
-    "keep in mind",
-    "bear in mind",
-];
-/// After "remember", these look back.
-const RECOLLECTIONS: &[&str] = &[
-    "when",
-    "how",
-    "what",
-    "where",
-    "why",
-    "who",
-    "if",
-    "whether",
-    "the time",
-    "that time",
-    "me",
-];
-/// A sentence that starts so is meant to last.
-const LASTING_STARTS: &[&str] = &[
-    "make a note that",
-    "make a note of",
-    "note for later",
-    "call me",
-    "my name is",
-    "in future",
-    "in the future always",
-    "in the future please",
-    "in the future don't",
-    "in the future use",
-    "as a rule",
-    "don't ever",
-    "do not ever",
-    "my preference is",
-    "merk dir",
-    "merke dir",
-    "souviens toi que",
-    "retiens que",
-    "rappelle toi que",
-    "n'oublie pas que",
-    "recuerda que",
-    "lembre se",
-    "lembra que",
-    "ricorda che",
-    "ricordati che",
-    "onthoud",
-    "kom ihåg att",
-    "zapamiętaj",
-    "запомни",
-    "запомните",
-];
-const LASTING: &[&str] = &[
-    "from now on",
-    "going forward",
-    "from here on",
-    "for future reference",
-    "for the future",
-    "in all future",
-    "for all future",
-    "for next time",
-    "to your memory",
-    "in your memory",
-    "this to memory",
-    "that to memory",
-    "ab jetzt",
-    "ab sofort",
-    "désormais",
-    "à partir de maintenant",
-    "a partir de ahora",
-    "de ahora en adelante",
-    "a partir de agora",
-    "d'ora in poi",
-    "отныне",
-];
-/// In scripts that have no spaces.
-const LASTING_UNSPACED: &[&str] = &[
-    "请记住",
-    "請記住",
-    "记住：",
-    "记住，",
-    "记住我",
-    "从现在起",
-    "以后都",
-    "覚えておいて",
-    "今後は",
-    "기억해 줘",
-    "기억해줘",
-    "기억해 둬",
-    "앞으로는",
-];
-/// After "always" or "never", these make a rule. "Always fails" and "never mind" are none.
-const RULE_VERBS: &[&str] = &[
-    "use", "run", "write", "add", "commit", "push", "force", "merge", "rebase", "squash", "deploy",
-    "ask", "answer", "reply", "respond", "call", "put", "keep", "include", "prefer", "want",
-    "check", "test", "format", "edit", "touch", "change", "modify", "delete", "remove", "create",
-    "make", "start", "end", "explain", "show", "give", "mention", "suggest", "send", "sign",
-    "name", "update", "install", "do", "say", "tell", "speak", "follow", "store", "log", "import",
-    "open", "avoid", "assume", "cite", "work", "be", "release", "pin", "wrap", "skip",
-];
-/// After "I prefer", these pick one of the answers at hand.
-const CHOICES: &[&str] = &[
-    "the", "this", "that", "it", "option", "your", "a", "b", "number", "version", "these", "those",
-];
-
-const CARRY_ON: &[&str] = &[
-    "i left off",
-    "we left off",
-    "it left off",
-    "you left off",
-    "i stopped",
-    "we stopped",
-    "where were we",
-    "where was i",
-    "pick up where",
-    "what was i working on",
-    "what were we working on",
-    "what was i doing",
-    "what were we doing",
-    "wo ich aufgehört",
-    "wo wir aufgehört",
-    "où j'en étais",
-    "où on en était",
-    "donde lo dejé",
-    "donde lo dejamos",
-    "de onde parei",
-    "de onde paramos",
-];
-const GO_ON: &[&str] = &[
-    "continue",
-    "carry on",
-    "keep going",
-    "go on",
-    "resume",
-    "pick up",
-    "take over",
-    "finish",
-    "weiter",
-    "mach weiter",
-    "continúa",
-    "continua",
-    "продолжай",
-    "продолжи",
-    "继续",
-    "続けて",
-];
-/// With one of `GO_ON`, these point at another chat.
-const ELSEWHERE: &[&str] = &[
-    "last chat",
-    "previous chat",
-    "other chat",
-    "last session",
-    "previous session",
-    "other session",
-    "last conversation",
-    "previous conversation",
-    "other tool",
-    "from yesterday",
-    "from earlier",
-    "from before",
-    "from last time",
-    "claude",
-    "codex",
-    "gemini",
-    "opencode",
-    "copilot",
-    "cursor",
-    "qwen",
-];
-const OF_A_TOOL: &[&str] = &[
-    "started", "began", "was", "left", "stopped", "from", "limit", "chat", "session", "work",
-];
-const IDLE: &[&str] = &[
-    "please", "work", "working", "the", "my", "our", "task", "with", "it", "on", "from", "there",
-    "here", "up", "job", "now",
-];
-
-const ABOUT_THE_PAST: &[&str] = &[
-    "how did we",
-    "how did i",
-    "how did you",
-    "what did we",
-    "what did i",
-    "why did we",
-    "why did i",
-    "when did we",
-    "when did i",
-    "where did we",
-    "where did i",
-    "did we ever",
-    "did we already",
-    "have we ever",
-    "didn't we",
-    "do you remember",
-    "remember when",
-    "remember how",
-    "last time",
-    "we discussed",
-    "we talked about",
-    "we decided",
-    "you told me",
-    "earlier chat",
-    "previous chat",
-    "the other day",
-    "wie haben wir",
-    "comment avons nous",
-    "comment on a",
-    "cómo arreglamos",
-    "cómo solucionamos",
-    "как мы",
-];
-/// These say that it is past, and nothing of the topic.
-const NO_TOPIC: &[&str] = &[
-    "fix",
-    "fixed",
-    "solve",
-    "solved",
-    "resolve",
-    "handle",
-    "handled",
-    "decide",
-    "decided",
-    "discuss",
-    "say",
-    "said",
-    "do",
-    "end",
-    "up",
-    "again",
-    "last",
-    "week",
-    "month",
-    "yesterday",
-    "earlier",
-    "before",
-    "ago",
-    "problem",
-    "issue",
-    "thing",
-    "get",
-    "around",
-    "deal",
-    "about",
-    "that",
-    "please",
-];
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Intent {
@@ -394,22 +114,14 @@ impl Sentence {
         let is_rule = |words: &str| {
             after(words, &["always", "never"])
                 .and_then(|rest| after(rest, RULE_VERBS))
-                .is_some_and(|rest| rest != " ")
+                .is_some_and(|rest| rest != " " && !words.contains(" end up "))
         };
         let remembers = |rest: &str| after(rest, RECOLLECTIONS).is_none();
         is_request
             && (after(core, REMEMBER).is_some_and(remembers)
-                || has(
-                    core,
-                    &[
-                        "please remember",
-                        "and remember that",
-                        "but remember that",
-                        "remember this for",
-                    ],
-                )
+                || after(core, DO_NOT).is_some_and(|rest| has(rest, ANY_MORE))
                 || after(core, LASTING_STARTS)
-                    .is_some_and(|rest| after(rest, &["when", "back", "if", "crazy"]).is_none())
+                    .is_some_and(|rest| after(rest, NOT_LASTING).is_none())
                 || has(core, LASTING)
                 || !core.is_ascii() && LASTING_UNSPACED.iter().any(|phrase| core.contains(phrase))
                 || is_rule(core)
@@ -513,6 +225,39 @@ mod tests {
             ),
         ] {
             assert_eq!(of(prompt).looks_back, Some(wanted), "{prompt}");
+        }
+    }
+
+    /// Gives the requests that are missed and the ordinary prompts that are taken for one.
+    fn mistakes(half: &str) -> [Vec<&'static str>; 2] {
+        let rows = include_str!("prompts.tsv").lines().map(|line| {
+            let row: Vec<_> = line.splitn(3, '\t').collect();
+            (row[0], row[1] == "save", row[2])
+        });
+        let rows: Vec<_> = rows.filter(|row| row.0 == half).collect();
+        [true, false].map(|is_request| {
+            let all = rows.iter().filter(|row| row.1 == is_request);
+            let wrong = all
+                .clone()
+                .filter(|row| of(row.2).is_worth_saving != is_request);
+            let wrong: Vec<_> = wrong.map(|row| row.2).collect();
+            println!(
+                "{half}, requests {is_request}: {} of {} wrong",
+                wrong.len(),
+                all.count()
+            );
+            wrong
+        })
+    }
+
+    /// The set is model-labelled, and many of its ordinary prompts were written to look like requests.
+    /// The phrases were chosen without regard to the held-out half's mistakes.
+    #[test]
+    fn few_requests_are_missed_and_few_ordinary_prompts_get_the_line() {
+        for (half, most) in [("tuning", [2, 4]), ("held-out", [7, 2])] {
+            let wrong = mistakes(half);
+            let is_within = wrong[0].len() <= most[0] && wrong[1].len() <= most[1];
+            assert!(is_within, "{half}: {wrong:#?}");
         }
     }
 }
