@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
+import { fileURLToPath } from "node:url";
 
 import { hook } from "../hook/support.mjs";
 import { untilQuiet } from "../support/background.mjs";
@@ -44,6 +45,37 @@ test("a new note arrives in its project, unless following is off", () => {
   home.ok("settings", "--follow-imports", "on");
   assert.match(opening(home, shop), /plover/);
   assert.deepEqual(home.ok("search", "egret").hits, [], "that source was never imported");
+});
+
+/** As commit 8ecde1d left it after importing three facts from Gemini CLI. */
+function importedByFormat1() {
+  const home = new Home();
+  const fixture = fileURLToPath(new URL("fixtures/imported-1.tar.gz", import.meta.url));
+  assert.equal(home.spawn("tar", ["--no-same-owner", "-xzf", fixture]).code, 0);
+  const notes = home.read(".gemini/GEMINI.md").replace("5433", "6543");
+  home.write(".gemini/GEMINI.md", `${notes}- The office has plover tea.\n`);
+  home.write(".claude/CLAUDE.md", "- The garden has an egret pond.\n");
+  const found = (words) => home.ok("search", words).hits.length;
+  return { home, found };
+}
+
+for (const before of ["a chat", "another import"]) {
+  test(`a source that an earlier release imported is followed, after ${before}`, () => {
+    const { home, found } = importedByFormat1();
+    if (before === "another import") home.ok("import", "--from", "claude");
+    opening(home, home.path);
+    assert.deepEqual(["plover", "6543", "5433", "boiler"].map(found), [1, 1, 0, 1]);
+    assert.equal(found("egret"), Number(before === "another import"));
+    assert.deepEqual(questions(home, "withdrawn"), []);
+  });
+}
+
+test("what another computer imported does not start this one following", () => {
+  const { home, found } = importedByFormat1();
+  fs.renameSync(home.store, home.at("other"));
+  assert.equal(home.spawn("git", ["clone", "-q", "other", home.store]).code, 0);
+  opening(home, home.path);
+  assert.deepEqual(["plover", "5433"].map(found), [0, 1]);
 });
 
 test("a rewritten note replaces its copy, also when it is rewritten back", () => {

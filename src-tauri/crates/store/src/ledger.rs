@@ -15,7 +15,7 @@ use crate::folder::Folder;
 use crate::git::FileChange;
 use crate::text::sha256;
 
-const FOLDER: &str = ".memhtml/imports";
+pub const FOLDER: &str = ".memhtml/imports";
 const FORMAT: u64 = 1;
 
 /// One import's file.

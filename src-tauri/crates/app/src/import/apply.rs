@@ -10,7 +10,7 @@ use serde::Deserialize;
 use ts_rs::TS;
 
 use super::merge::redacted;
-use super::{FactKind, Plan, cancelled};
+use super::{FactKind, Plan, cancelled, following};
 use crate::{memories, projects};
 
 /// Facts are named by their places in the plan.
@@ -52,6 +52,9 @@ impl Plan {
 
     /// A fact that was offered ticked and is left out is not ticked the next time.
     pub fn apply(&self, env: &Environment, choice: &ImportChoice, watch: Watch) -> Result<Applied> {
+        if !self.sources.is_empty() && Store::follows_any(&self.store) {
+            following::begin(env, &memories::open(env, &self.store)?)?;
+        }
         let edits: HashMap<_, _> = choice.edits.iter().map(|edit| (edit.fact, edit)).collect();
         let (mut facts, mut declined) = (Vec::new(), Vec::new());
         for (at, (shown, fact)) in self.shown.facts.iter().zip(&self.incoming).enumerate() {

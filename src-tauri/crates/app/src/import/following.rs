@@ -24,17 +24,33 @@ pub fn switch(env: &Environment, is_on: bool) -> Result<()> {
     Ok(())
 }
 
+fn fence(env: &Environment) -> Fence {
+    Fence::unasked(env, env.var(STARTED_IN).map(Path::new))
+}
+
+/// An earlier release kept no record of its sources. A file that it imported counts if the source
+/// has it in its usual place.
+pub(super) fn begin(env: &Environment, store: &Store) -> Result<()> {
+    store.follow_earlier_imports(|ids| {
+        let sources = ids.iter().filter_map(|id| Source::named(id));
+        let wanted = Wanted::Followed(sources.filter(|one| one.is_found()).collect(), fence(env));
+        let plan = Plan::new(env, store.root(), &wanted, &|_| true)?;
+        let known = plan.known.into_iter().map(|(_, fact)| fact);
+        Ok(known.chain(plan.incoming).map(|fact| fact.origin).collect())
+    })
+}
+
 pub(crate) fn run(env: &Environment, store: &Store) -> Result<()> {
+    begin(env, store)?;
     let followed = store.followed()?;
     let sources: Vec<_> = followed.keys().filter_map(|id| Source::named(id)).collect();
     if sources.is_empty() || !is_due(env, store.root()) {
         return Ok(());
     }
-    let fence = Fence::unasked(env, env.var(STARTED_IN).map(Path::new));
     let mut plan = Plan::new(
         env,
         store.root(),
-        &Wanted::Followed(sources, fence),
+        &Wanted::Followed(sources, fence(env)),
         &|_| true,
     )?;
     for (shown, fact) in plan.shown.facts.iter_mut().zip(&mut plan.incoming) {

@@ -15,9 +15,10 @@ use super::pending::Successor;
 use super::route::Message;
 use crate::error::Result;
 use crate::folder::Loaded;
-use crate::format::HeadEdit;
+use crate::format::{HeadEdit, IMPORTED_FROM, Memory};
+use crate::git::{self, Snapshot};
 use crate::index::Index;
-use crate::ledger::digests;
+use crate::ledger::{self, digests};
 use crate::store::Store;
 use crate::{paths, terms};
 
@@ -38,6 +39,7 @@ struct Record {
 #[derive(Clone, Serialize, Deserialize)]
 struct Note {
     origin: String,
+    /// None for a note that an earlier release imported, until its source is read.
     marks: Vec<String>,
     /// Its memory's content hash, which an edit by the user changes. It is theirs from then on.
     memory: Option<String>,
@@ -81,10 +83,69 @@ fn file(root: &Path) -> PathBuf {
     root.join(crate::folder::PRIVATE).join(FILE)
 }
 
+fn origin_in(source: &str) -> Option<String> {
+    let page = scraper::Html::parse_document(source);
+    let mut all = page.root_element().descendent_elements();
+    let meta = all.find(|element| element.attr("name") == Some(IMPORTED_FROM))?;
+    meta.attr("content").map(String::from)
+}
+
 impl Store {
-    /// It costs one look at the disk.
+    /// Whether there may be a source to follow. It costs two looks at the disk.
     pub fn follows_any(root: &Path) -> bool {
-        file(root).exists()
+        file(root).exists() || root.join(ledger::FOLDER).exists()
+    }
+
+    /// Starts the record, once, from the imports that an earlier release made on this computer.
+    /// `still_there` is given their sources, and says which files those have now.
+    pub fn follow_earlier_imports(
+        &self,
+        still_there: impl FnOnce(&BTreeSet<String>) -> Result<HashSet<String>>,
+    ) -> Result<()> {
+        let (file, _lock) = (file(self.root()), self.lock_record()?);
+        if file.exists() {
+            return Ok(());
+        }
+        let notes = self.imported_here()?;
+        let source = |note: &Note| Some(note.origin.split_once(": ")?.0.to_owned());
+        let origins = still_there(&notes.iter().filter_map(source).collect())?;
+        let mut record = Record::default();
+        for note in notes.into_iter().filter(|it| origins.contains(&it.origin)) {
+            let source = source(&note).unwrap_or_default();
+            record.sources.entry(source).or_default().push(note);
+        }
+        versioned::save(&file, FORMAT, &record)
+    }
+
+    /// Only git's log of the branch tells this computer's imports from those that a sync brought.
+    fn imported_here(&self) -> Result<Vec<Note>> {
+        let (repository, mut notes) = (git::open(self.root())?, Vec::new());
+        let held = self.with_index(Index::contents)?.into_iter();
+        let held: HashSet<_> = held.map(|(hash, _)| hash).collect();
+        for moved in repository.reflog(&git::branch(&repository)?)?.iter() {
+            let subject = moved.message_bytes().unwrap_or_default();
+            if !subject.starts_with(b"memhtml(import)") {
+                continue;
+            }
+            let [old, new] = [moved.id_old(), moved.id_new()].map(|id| id.to_string());
+            let commit = repository.find_commit(moved.id_new())?;
+            let mut files = Snapshot::of(&repository, Some(&commit))?;
+            for path in git::changed_paths(&repository, &old, &new)? {
+                if let Some(text) = files.text(&path)?
+                    && let Ok(memory) = Memory::parse(&text)
+                    && let Some(origin) = origin_in(&text)
+                    && held.contains(&memory.article.hash())
+                {
+                    notes.push(Note {
+                        origin,
+                        marks: Vec::new(),
+                        memory: Some(memory.article.hash()),
+                        state: State::Present,
+                    });
+                }
+            }
+        }
+        Ok(notes)
     }
 
     /// Each source that is followed, with the files that memories came from.
@@ -152,9 +213,13 @@ impl Store {
         })
     }
 
+    fn lock_record(&self) -> Result<impl Sized> {
+        lock::wait(&self.folder.private_folder("")?.join("followed.lock"))
+    }
+
     fn change_record<T>(&self, change: impl FnOnce(&mut Record) -> Result<T>) -> Result<T> {
         let file = file(self.root());
-        let _lock = lock::wait(&self.folder.private_folder("")?.join("followed.lock"))?;
+        let _lock = self.lock_record()?;
         let mut record: Record = versioned::load(&file, FORMAT)?.unwrap_or_default();
         let before = versioned::encode(&file, FORMAT, &record)?;
         let value = change(&mut record)?;
@@ -266,7 +331,14 @@ impl Follower<'_> {
                 state: State::Present,
             });
         }
-        let is_gone = |note: &&Note| !note.marks.iter().any(|mark| self.still_said.contains(mark));
+        // With no marks, a note is known to be gone only if all else in its file is accounted for.
+        let held: HashSet<_> = notes.iter().map(|note| note.memory.clone()).collect();
+        let unsure = notes.iter().filter(|note| note.memory.is_none());
+        let unsure: HashSet<_> = unsure.map(|note| note.origin.clone()).collect();
+        let is_gone = |note: &&Note| match &note.marks[..] {
+            [] => !held.contains(&note.memory) && !unsure.contains(&note.origin),
+            marks => !marks.iter().any(|mark| self.still_said.contains(mark)),
+        };
         for note in before.iter().filter(is_gone) {
             match self.path_of(note) {
                 None => {}
