@@ -54,7 +54,7 @@ function importedByFormat1() {
   assert.equal(home.spawn("tar", ["--no-same-owner", "-xzf", fixture]).code, 0);
   const notes = home.read(".gemini/GEMINI.md").replace("5433", "6543");
   home.write(".gemini/GEMINI.md", `${notes}- The office has plover tea.\n`);
-  home.write(".claude/CLAUDE.md", "- The garden has an egret pond.\n");
+  home.write(".hermes/memories/MEMORY.md", "The garden has an egret pond.\n");
   const found = (words) => home.ok("search", words).hits.length;
   return { home, found };
 }
@@ -62,7 +62,7 @@ function importedByFormat1() {
 for (const before of ["a chat", "another import"]) {
   test(`a source that an earlier release imported is followed, after ${before}`, () => {
     const { home, found } = importedByFormat1();
-    if (before === "another import") home.ok("import", "--from", "claude");
+    if (before === "another import") home.ok("import", "--from", "hermes");
     opening(home, home.path);
     assert.deepEqual(["plover", "6543", "5433", "boiler"].map(found), [1, 1, 0, 1]);
     assert.equal(found("egret"), Number(before === "another import"));

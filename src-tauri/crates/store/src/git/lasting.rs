@@ -3,7 +3,7 @@
 //! A purge keeps every commit with its author, its dates and its place. Two computers can write
 //! on one parent in one second, so our own commits also carry a header that tells them apart.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use git2::{Commit, Oid, Repository, Signature, Tree};
 
@@ -26,6 +26,27 @@ pub fn commit(
     let (text, digest) = (String::from_utf8_lossy(&content), sha256(&*content));
     // This is libgit2's way to add a header of any name.
     Ok(repository.commit_signed(&text, &digest[..16], Some(HEADER))?)
+}
+
+/// The newest commits of the first side that the second has under other ids, with the same files.
+/// A computer that grafts a commit cannot always tell whether a purge takes its message.
+pub fn newest_twins(repository: &Repository, [one, other]: [Oid; 2]) -> Result<Vec<Oid>> {
+    let beyond = |tip, known| -> Result<Vec<Commit>> {
+        let mut walk = repository.revwalk()?;
+        walk.push(tip)?;
+        walk.hide(known)?;
+        walk.map(|id| Ok(repository.find_commit(id?)?)).collect()
+    };
+    let key = |commit: &Commit| {
+        let header = commit.header_field_bytes(HEADER).ok().map(|it| it.to_vec());
+        (commit.tree_id(), commit.time().seconds(), header)
+    };
+    let theirs: HashSet<_> = beyond(other, one)?.iter().map(key).collect();
+    let mut twins = beyond(one, other)?;
+    twins.retain(|commit| theirs.contains(&key(commit)));
+    let older: HashSet<_> = twins.iter().flat_map(Commit::parent_ids).collect();
+    let ids = twins.iter().map(Commit::id);
+    Ok(ids.filter(|id| !older.contains(id)).collect())
 }
 
 /// The names that have been worked out or told so far.

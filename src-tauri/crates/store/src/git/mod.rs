@@ -25,7 +25,7 @@ pub use branch::{branch, head_commit};
 pub use create::{create_repository, holds_a_project};
 pub use damage::{MAX_FILES, is_damaged};
 pub use durable::{place_new, sync as sync_files};
-pub use lasting::LastingNames;
+pub use lasting::{LastingNames, newest_twins};
 pub use listing::Listings;
 pub use objects::{Entry, MAX_LOOSE, Objects, Record};
 pub use observer::after_each_commit;

@@ -147,7 +147,7 @@ fn bundles_that_come_after_a_restored_computers_purges_are_taken_in() {
         meet(&both);
         for one in &both {
             assert_eq!(one.saying(" came later").len(), 2);
-            assert_eq!(one.saying("The gate"), [gate.clone()]);
+            assert_eq!(one.saying("The gate"), [&*gate]);
             assert_eq!(
                 one.versions(&gate).len(),
                 2 + usize::from(is_known_elsewhere)

@@ -208,3 +208,19 @@ fn other_files_lose_neither_version() {
     assert_eq!(["scratch", "note", "damaged"].map(found), [2; 3]);
     assert_eq!(both[0].read(".gitignore").matches("scratch").count(), 2);
 }
+
+#[test]
+fn a_commit_that_two_computers_have_under_two_ids_is_merged_as_one() {
+    let (_folder, both) = two();
+    let gate = both[0].save("Gate", "The gate is blue.", None);
+    let commit = both[0].git(&["cat-file", "commit", "HEAD"]);
+    let (from, twin) = (both[0].store.root(), both[1].shared.join("twin"));
+    std::fs::write(&twin, commit.replace("Gate", "A memory")).unwrap();
+    both[1].git(&["fetch", "-q", from.to_str().unwrap(), "main"]);
+    let twin = both[1].git(&["hash-object", "-w", "-t", "commit", twin.to_str().unwrap()]);
+    both[1].git(&["reset", "-q", "--hard", twin.trim()]);
+    both[0].edit(&gate, "blue", "red");
+    meet(&both);
+    assert_eq!(both[1].saying("The gate"), [&*gate]);
+    assert_eq!(both[1].saying("The gate is red"), [gate]);
+}

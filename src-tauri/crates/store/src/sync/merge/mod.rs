@@ -88,10 +88,11 @@ impl<'r> Merger<'r> {
 
     /// The tree that both began from. Where merges have crossed, it is the merge of the common ancestors.
     fn base(&mut self, ids: [Oid; 2]) -> Result<Option<Oid>> {
-        let bases = match self.repository.merge_bases(ids[0], ids[1]) {
+        let mut bases = match self.repository.merge_bases(ids[0], ids[1]) {
             Err(error) if error.code() == ErrorCode::NotFound => Vec::new(),
             bases => bases?.to_vec(),
         };
+        bases.extend(git::newest_twins(self.repository, ids)?);
         let base = self.join(&bases)?.map(|id| self.repository.find_commit(id));
         Ok(base.transpose()?.map(|commit| commit.tree_id()))
     }
