@@ -53,6 +53,7 @@ test("one click installs the next version, and connections made by 8ecde1d follo
   await app.see(NOTES);
   await app.settle();
   assert.deepEqual(await axeProblems(app), []);
+  await app.click("Close");
   assert.doesNotMatch(home.read(".cursor/mcp.json"), /workspaceFolder/);
   await app.click("Install and restart");
 

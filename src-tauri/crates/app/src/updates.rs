@@ -71,11 +71,15 @@ pub fn take_daily_look(env: &Environment) -> Result<bool> {
     let is_due = |record: &Record| {
         record.looks_daily == Some(true) && !record.looked_at.is_some_and(is_recent)
     };
-    if !is_due(&load(env)?) {
-        return Ok(false);
-    }
-    change(env, |record| record.looked_at = Some(now))?;
-    Ok(true)
+    let take = |record: &mut Record| {
+        let is_mine = is_due(record);
+        if is_mine {
+            record.looked_at = Some(now);
+        }
+        is_mine
+    };
+    // Until there is a yes, not even a lock is written.
+    Ok(is_due(&load(env)?) && change(env, take)?)
 }
 
 /// At the first launch after an install, brings our copy of the program and each connection up to

@@ -20,5 +20,5 @@
   {:else}
     <p>memhtml will restart, and then bring its part of your tools’ settings up to date.</p>
   {/if}
-  <WhatIsNew notes={offer.notes} />
+  <WhatIsNew release={offer} />
 {/if}

@@ -27,7 +27,7 @@
     {:else}
       <p>Restart any AI tool that is open, so that it uses this version too.</p>
     {/if}
-    <WhatIsNew notes={release.notes} />
+    <WhatIsNew {release} />
   </Notice>
 {:else if status?.outcome}
   <Notice
