@@ -36,6 +36,28 @@ function findControl(name, within) {
   return found ?? null;
 }
 
+/**
+ * Runs in the page. Background work can move a control after the driver has aimed at it, so a click
+ * that lands elsewhere is swallowed and noted.
+ */
+function guardClick(control) {
+  const guard = { missed: false, stop: new AbortController() };
+  const check = (event) => {
+    if (control.contains(event.target)) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    guard.missed = true;
+  };
+  window.clickGuard?.stop.abort();
+  window.clickGuard = guard;
+  addEventListener("click", check, { capture: true, once: true, signal: guard.stop.signal });
+}
+
+function endClickGuard() {
+  window.clickGuard.stop.abort();
+  return window.clickGuard.missed;
+}
+
 export class App {
   static async open(home, env = {}, screenSize = undefined) {
     const display = await Display.start(screenSize);
@@ -119,14 +141,18 @@ export class App {
   click(name, within = null) {
     return this.until(`a click on "${name}"`, async () => {
       const control = await this.run(findControl, name, within);
-      if (control) await this.#press(control);
-      return control;
+      return control && (await this.#press(control)) && control;
     });
   }
 
-  /** The driver aims its pointer as if there were no zoom, so a zoomed page clicks for itself. */
-  #press(control) {
-    return this.zoomed ? this.run((c) => c.click(), control) : this.driver.act(control, "click");
+  /** Says whether the click reached the control. */
+  async #press(control) {
+    // The driver aims its pointer as if there were no zoom, so a zoomed page clicks for itself.
+    if (this.zoomed) return this.run((c) => c.click(), control).then(() => true);
+    await this.run(guardClick, control);
+    await this.driver.act(control, "click");
+    // A click may have closed the program, and then it did not miss.
+    return !(await this.run(endClickGuard).catch(() => false));
   }
 
   async resize(width, height) {
