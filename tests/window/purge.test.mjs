@@ -99,3 +99,17 @@ test("the window asks before keeping a credential, lists it, and deletes for goo
     assert.equal(home.ok("search", "reeds").hits.length, 1);
   });
 });
+
+test("a wording that another memory has too is not promised to go", async (t) => {
+  const shared = "The quoll gate opens at nine on weekdays.";
+  const { home, app } = await library(t, [{ title: "Gate", body: shared }]);
+  await app.meanwhile(() => {
+    home.ok("edit", "areas/inbox/gate.html", "--body", "The gate was taken down.");
+    home.ok("write", "--title", "Hours", "--type", "semantic", "--claim", shared);
+  });
+  await app.click("Gate");
+  await app.see("Gate The gate was taken down. Applies");
+  await app.click("Delete for good…");
+  await app.click("Not deleted: 1 version that another memory has too");
+  await app.see("(in areas/inbox/hours.html)");
+});

@@ -75,8 +75,11 @@ test("Home encrypts an older folder, the next computer enters the code, and one 
   const [desk, laptop] = twoOfFormat1();
   let code;
   await inWindow(desk, async (app) => {
+    await app.go("Settings");
+    await app.see("Waiting to sync through");
     await app.go("Home");
     await app.see("The shared folder is not encrypted");
+    await app.see("This computer sends nothing there");
     await app.click("Encrypt…");
     await app.see("deletes the unencrypted files that it has read");
     await app.click("Encrypt");

@@ -90,6 +90,10 @@
       {@render folded(count(plan.chats.length, "message") + " in saved chats", turns(plan.chats))}
     </div>
     {@render folded(
+      `Not deleted: ${count(plan.wordingsKept.length, "version")} that another memory has too`,
+      plan.wordingsKept.map((one) => `${one.text} (in ${one.staysIn.join(", ")})`),
+    )}
+    {@render folded(
       `Not deleted: ${count(plan.chatsKept.length, "message")} in saved chats that may be about it`,
       turns(plan.chatsKept),
     )}

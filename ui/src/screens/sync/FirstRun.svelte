@@ -14,7 +14,7 @@
     <p>Other computers</p>
     <p class="caption">
       {place
-        ? `Syncing through ${app.shorten(place)}`
+        ? `Set up to sync through ${app.shorten(place)}`
         : "Bring in your memories through the folder that your computers share."}
     </p>
   </div>

@@ -16,6 +16,7 @@
   const { status, working } = $derived(syncing);
   const place = $derived(status?.folder ?? status?.remote);
 
+  const isHeldUp = $derived(status?.needsCode || (status?.folder && !status.encrypted));
   const hasCode = $derived(status?.encrypted && !status.needsCode);
 
   syncing.follow();
@@ -41,9 +42,10 @@
   {#if place && status}
     <div class="row" aria-busy={working}>
       <div class="grow">
-        <p>Syncing through {app.shorten(place)}</p>
+        <p>{isHeldUp ? "Waiting to sync" : "Syncing"} through {app.shorten(place)}</p>
         <p class="caption">
           {#if working}Syncing…
+          {:else if isHeldUp}It goes on once you have seen to the notice above.
           {:else if status.waiting > 0}
             Waiting for {count(status.waiting, "file")} to arrive there whole.
           {:else}{hasCode ? "It is encrypted with a code." : ""} On another computer, choose the same

@@ -51,7 +51,10 @@
   {/if}
   {#if status?.folder && !status.encrypted}
     <Notice tone="warn" title="The shared folder is not encrypted">
-      <p>Whoever can open it can read every memory, and add text to your chats.</p>
+      <p>
+        Whoever can open it can read the memories there. This computer sends nothing there, and
+        reads nothing new, until you encrypt it. What you save meanwhile is kept.
+      </p>
       {#snippet actions()}
         <button onclick={() => encrypt("Encrypt the shared folder?", "Encrypt")}>Encrypt…</button>
       {/snippet}
