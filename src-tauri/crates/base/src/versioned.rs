@@ -53,10 +53,15 @@ pub fn decode<T: DeserializeOwned>(path: &Path, known: u64, bytes: &[u8]) -> Res
         let (line, column) = (error.line(), error.column());
         damaged(&format!("is damaged at line {line}, column {column}."))
     })?;
-    match members.shift_remove("format").and_then(|it| it.as_u64()) {
+    refuse_newer(path, &members.shift_remove("format").into(), known)?;
+    serde_json::from_value(members.into()).map_err(|_| damaged("has a missing or mistyped member."))
+}
+
+/// `format` is the member that gives the number, for a file that is read in a way of its own.
+pub fn refuse_newer(path: &Path, format: &Value, known: u64) -> Result<()> {
+    match format.as_u64() {
         Some(found) if found > known => Err(Error::newer_format(path, found, known)),
-        _ => serde_json::from_value(members.into())
-            .map_err(|_| damaged("has a missing or mistyped member.")),
+        _ => Ok(()),
     }
 }
 

@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 
 use git2::{Commit, Index, ObjectType, Oid, Repository, Signature, Time, Tree};
 use jiff::Timestamp;
+use memhtml_base::versioned;
 use serde::{Deserialize, Serialize};
 
 use super::branch::{branch, head_commit};
@@ -447,10 +448,6 @@ pub(super) fn read_journal(file: &Path) -> Result<Option<serde_json::Value>> {
         return Ok(None);
     };
     let value = serde_json::from_slice(&bytes).unwrap_or(serde_json::Value::Null);
-    match value["version"].as_u64() {
-        Some(found) if found > JOURNAL_VERSION.into() => {
-            Err(Error::newer_format(file, found, JOURNAL_VERSION))
-        }
-        _ => Ok(Some(value)),
-    }
+    versioned::refuse_newer(file, &value["version"], JOURNAL_VERSION.into())?;
+    Ok(Some(value))
 }

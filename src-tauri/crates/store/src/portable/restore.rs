@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
+use memhtml_base::versioned;
 use zip::ZipArchive;
 
 use super::backup::{FORMAT, LABEL, check_size, is_history, is_local, is_plain};
@@ -76,10 +77,10 @@ fn open(backup: &Path) -> Result<Archive> {
         .by_name(LABEL)
         .ok()
         .and_then(|label| serde_json::from_reader(label.take(4096)).ok());
-    match label.and_then(|label| label["format"].as_u64()) {
-        Some(FORMAT) => {}
-        Some(newer) if newer > FORMAT => return Err(Error::newer_format(backup, newer, FORMAT)),
-        _ => return Err(unusable(backup, "it is not a backup that memhtml made")),
+    let format = &label.unwrap_or_default()["format"];
+    versioned::refuse_newer(backup, format, FORMAT)?;
+    if *format != FORMAT {
+        return Err(unusable(backup, "it is not a backup that memhtml made"));
     }
     let mut bytes = 0_u64;
     for at in 0..archive.len() {

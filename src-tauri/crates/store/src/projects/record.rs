@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use memhtml_base::text::without_mark;
+use memhtml_base::versioned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -92,9 +93,9 @@ impl Record {
         };
         let value: Value =
             serde_json::from_str(without_mark(text)).map_err(|error| damaged(error.to_string()))?;
+        versioned::refuse_newer(path.as_ref(), &value["format"], FORMAT)?;
         match value["format"].as_u64() {
             Some(FORMAT) => Self::deserialize(value).map_err(|error| damaged(error.to_string())),
-            Some(found) if found > FORMAT => Err(Error::newer_format(path.as_ref(), found, FORMAT)),
             _ => Err(damaged("it names no format".into())),
         }
     }

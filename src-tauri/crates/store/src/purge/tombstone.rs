@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use git2::{ErrorCode, Oid, Repository};
+use memhtml_base::versioned;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
@@ -122,10 +123,8 @@ impl Tombstone {
     fn parse(path: &str, bytes: &[u8]) -> Result<Self> {
         let damaged = |error| Error::invalid(format!("{path} is damaged: {error}."));
         let value: serde_json::Value = serde_json::from_slice(bytes).map_err(damaged)?;
-        match value["format"].as_u64() {
-            Some(found) if found > FORMAT => Err(Error::newer_format(path.as_ref(), found, FORMAT)),
-            _ => Self::deserialize(value).map_err(damaged),
-        }
+        versioned::refuse_newer(path.as_ref(), &value["format"], FORMAT)?;
+        Self::deserialize(value).map_err(damaged)
     }
 }
 
