@@ -34,7 +34,7 @@ fn generate(folder: &Path) {
         memhtml_app::library::Listing::export_all,
         memhtml_app::library::MemoryChange::export_all,
         memhtml_app::library::MemoryText::export_all,
-        memhtml_app::library::MemoryVersion::export_all,
+        memhtml_app::memories::Version::export_all,
         home::Lately::export_all,
         memhtml_app::memories::PurgeTarget::export_all,
         memhtml_app::history::EarlierChats::export_all,

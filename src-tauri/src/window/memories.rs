@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use memhtml_app::library::drafts::{self, Drafts};
-use memhtml_app::library::{
-    self, Changed, Explained, Listing, MemoryChange, MemoryText, MemoryVersion, Typed,
-};
+use memhtml_app::library::{self, Changed, Explained, Listing, MemoryChange, MemoryText, Typed};
+use memhtml_app::memories::Version;
 use tauri::WebviewWindow;
 
 use super::lock::lock;
@@ -42,7 +41,7 @@ pub async fn read_memory(state: Shared<'_>, path: String) -> Reply<MemoryText> {
 }
 
 #[tauri::command]
-pub async fn memory_versions(state: Shared<'_>, path: String) -> Reply<Vec<MemoryVersion>> {
+pub async fn memory_versions(state: Shared<'_>, path: String) -> Reply<Vec<Version>> {
     work(state, move |s| library::versions(&s.env, &s.store(), &path)).await
 }
 

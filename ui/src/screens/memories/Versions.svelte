@@ -19,7 +19,7 @@
     return () => (isWanted = false);
   });
 
-  const says = (one?: MemoryVersion) => one && `${one.title}\n${one.text}`;
+  const says = (one?: MemoryVersion) => one && `${one.title}\n${one.body}`;
   const when = (at: string) =>
     new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 </script>
@@ -29,17 +29,17 @@
   {#if versions}
     <ol>
       {#each versions as version, at (at)}
-        {const { change, author, commit } = $derived(version)}
+        {const { change, author, commitSha: commit } = $derived(version)}
         <li>
           <p>
             <strong>{change}</strong>
             <span class="muted">{author ? `${authorName(author)}, ` : ""}{when(version.at)}</span>
           </p>
           {#if at > 0 && says(version) !== says(versions[at + 1])}
-            {#if version.title !== row.title && !version.text.includes(version.title)}
+            {#if version.title !== row.title && !version.body.includes(version.title)}
               <p>{version.title}</p>
             {/if}
-            <div class="earlier"><Prose text={version.text} /></div>
+            <div class="earlier"><Prose text={version.body} /></div>
             {#if commit && !row.archived && says(version) !== says(versions[0])}
               <button onclick={() => goBack(row, commit)}>Go back to this</button>
             {/if}

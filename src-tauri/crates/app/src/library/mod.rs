@@ -9,7 +9,7 @@ mod typed;
 
 pub use changes::{Changed, MemoryChange, begin_project, change};
 pub use listing::{Lister, Listing, closest, resembling};
-pub use reading::{MemoryText, MemoryVersion, read, versions};
+pub use reading::{MemoryText, read, versions};
 pub use trial::{Explained, explain};
 pub use typed::Typed;
 

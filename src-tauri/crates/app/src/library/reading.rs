@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use memhtml_base::{Environment, Result};
+use memhtml_store::Version;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -18,16 +19,6 @@ pub struct MemoryText {
     revision: String,
     /// The kinds of markup that become plain text once their words are changed.
     fragile: Vec<&'static str>,
-}
-
-#[derive(Debug, Serialize, TS)]
-pub struct MemoryVersion {
-    commit: Option<String>,
-    at: String,
-    author: Option<String>,
-    change: &'static str,
-    title: String,
-    text: String,
 }
 
 /// A memory that was archived or replaced is followed to where it is now.
@@ -51,15 +42,6 @@ pub fn read(env: &Environment, root: &Path, path: &str) -> Result<MemoryText> {
 }
 
 /// The newest first.
-pub fn versions(env: &Environment, root: &Path, path: &str) -> Result<Vec<MemoryVersion>> {
-    let all = open(env, root)?.versions(path)?.into_iter();
-    let shown = all.map(|version| MemoryVersion {
-        commit: version.commit_sha,
-        at: version.at,
-        author: version.author,
-        change: version.change.as_str(),
-        title: version.title,
-        text: version.body,
-    });
-    Ok(shown.collect())
+pub fn versions(env: &Environment, root: &Path, path: &str) -> Result<Vec<Version>> {
+    open(env, root)?.versions(path)
 }

@@ -13,14 +13,16 @@ use crate::{git, paths, time};
 
 const MAX_VERSIONS: usize = 500;
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "MemoryVersion")]
 pub struct Version {
     /// `None` for a change by hand that is not committed.
     pub commit_sha: Option<String>,
     pub at: String,
     /// A tool's id, `user`, `cli`, `hand`, or the name on a commit that was made with git.
     pub author: Option<String>,
+    #[ts(as = "String")]
     pub change: Change,
     /// Where it was then.
     pub path: String,
