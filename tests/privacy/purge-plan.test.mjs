@@ -77,3 +77,19 @@ test("many memories, or a whole project, go in one rewrite", () => {
   assert.deepEqual([home.found("herons"), home.found("egrets").length], [[kept], 1]);
   home.assertSound();
 });
+
+test("a project goes with the chats that were held in it, and the plan names them", () => {
+  const { home, chats } = withHistory();
+  const [acme, blog] = ["acme", "blog"].map((name) => home.project(name));
+  home.write("acme/src/", "");
+  home.ok("projects", "set", acme, "--private", "true");
+  home.save("Rate", "The quokka rate is high.", "--workspace", "acme");
+  const said = { a: [acme, "plan the ocelot merger"], b: [`${acme}/src`, "rename the tapir"] };
+  for (const [session_id, [cwd, prompt]] of Object.entries({ ...said, c: [blog, "draw a lynx"] }))
+    home.hook("user-prompt-submit", { session_id, cwd, prompt }, "--capture");
+
+  const done = home.ok("purge", "--workspace", "acme", "--yes");
+  assert.deepEqual(excerpts(done.chats), ["plan the ocelot merger", "rename the tapir"]);
+  assertPurged(home, ["quokka", "ocelot", "tapir"]);
+  assert.equal(chats("lynx"), 1);
+});

@@ -23,7 +23,9 @@
     {#if stored.memories + stored.archived > 0}
       <div class="grow">
         <p>Delete this project with its memories</p>
-        <p class="caption">They go for good, forgotten ones too. Its own folder is not touched.</p>
+        <p class="caption">
+          They go for good, with forgotten ones and its saved chats. Its own folder is not touched.
+        </p>
       </div>
       <button class="danger" onclick={() => (isDeleting = true)}>Delete…</button>
     {:else}

@@ -1,6 +1,7 @@
 //! Taking a purged memory out of session history.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
 
 use rusqlite::OptionalExtension;
 
@@ -34,6 +35,24 @@ impl Chats<'_> {
                 })
             })?;
             Ok(rows.collect::<Result<_, _>>()?)
+        })
+    }
+
+    /// The ids of the chats that were held in a folder which `is_wanted` accepts.
+    pub fn held_in(&self, is_wanted: &dyn Fn(&Path) -> bool) -> Result<BTreeSet<String>> {
+        self.read_history(|db| {
+            let mut all = db.prepare("SELECT cwd, session_id FROM sessions WHERE cwd NOTNULL")?;
+            let (mut judged, mut ids) = (HashMap::<String, bool>::new(), BTreeSet::new());
+            for row in all.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))? {
+                let (cwd, id) = row?;
+                if *judged
+                    .entry(cwd)
+                    .or_insert_with_key(|cwd| is_wanted(cwd.as_ref()))
+                {
+                    ids.insert(id);
+                }
+            }
+            Ok(ids)
         })
     }
 

@@ -219,13 +219,15 @@ impl<'a> View<'a> {
         Ok(())
     }
 
-    /// Whether the caller may see a chat that was held in `folder`.
-    pub fn shows_chat(&self, folder: Option<&Path>) -> bool {
-        if self.caller.reach.is_person() {
-            return true;
-        }
-        let theirs = folder.and_then(|folder| self.caller.checkout_at(folder));
-        let standing = match (&theirs, folder) {
+    /// Whether a chat that was held in `folder` belongs to the project that has this workspace.
+    pub fn is_chat_of(&self, folder: &Path, workspace: &str) -> bool {
+        let standing =
+            self.standing_of_chat(Some(folder), self.caller.checkout_at(folder).as_ref());
+        standing.home.as_deref() == Some(self.catalog.main(workspace))
+    }
+
+    fn standing_of_chat(&self, folder: Option<&Path>, checkout: Option<&Checkout>) -> Standing {
+        match (checkout, folder) {
             // A folder that was renamed or removed can still be known from when it was there.
             (_, Some(gone)) if !gone.exists() => {
                 let home = self.catalog.seen_around(gone);
@@ -237,9 +239,18 @@ impl<'a> View<'a> {
                     ..Standing::default()
                 }
             }
-            (Some(theirs), _) => self.catalog.standing(theirs),
+            (Some(checkout), _) => self.catalog.standing(checkout),
             _ => Standing::default(),
-        };
+        }
+    }
+
+    /// Whether the caller may see a chat that was held in `folder`.
+    pub fn shows_chat(&self, folder: Option<&Path>) -> bool {
+        if self.caller.reach.is_person() {
+            return true;
+        }
+        let theirs = folder.and_then(|folder| self.caller.checkout_at(folder));
+        let standing = self.standing_of_chat(folder, theirs.as_ref());
         let is_ours = match (&standing.home, &self.checkout, &theirs) {
             (Some(main), ..) => self.standing.given.contains(main),
             (None, Some(ours), Some(theirs)) => {

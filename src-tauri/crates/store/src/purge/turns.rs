@@ -1,10 +1,11 @@
 //! The turns of saved chats that go with a memory: those that quote it, and the one that dictated it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::quotes::Finder;
+use super::removal::Findings;
 use crate::chats::{Chats, SavedTurn};
 use crate::error::Result;
 use crate::format::Memory;
@@ -108,6 +109,19 @@ impl Turns {
                 .map(|(row, turn)| (row, shown(turn)))
                 .collect(),
         })
+    }
+}
+
+impl Findings {
+    /// Lists every turn of the chats with these ids as going.
+    pub(crate) fn add_whole_chats(&mut self, chats: &Chats, ids: &BTreeSet<String>) -> Result<()> {
+        for listed in [&mut self.chats, &mut self.chats_kept] {
+            listed.retain(|turn| !ids.contains(&turn.session_id));
+        }
+        let all = chats.saved_turns()?;
+        let going = all.iter().filter(|turn| ids.contains(&turn.session_id));
+        self.chats.extend(going.map(shown));
+        Ok(())
     }
 }
 

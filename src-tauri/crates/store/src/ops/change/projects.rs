@@ -206,12 +206,13 @@ impl Store {
     }
 
     /// Removes the record of a project that has no memory left, in the archive either. A private one
-    /// stays while there are saved chats, which only its record keeps from other projects.
+    /// stays while it has saved chats, which only its record keeps from other projects.
     pub fn remove_project(&self, workspace: &str) -> Result<()> {
+        let has_chats = !self.chats_of_project(workspace)?.is_empty();
         let (parts, _) = self.change(|change| {
             change.files.is_about_projects = true;
             let catalog = &mut change.filing.catalog;
-            let guards_chats = catalog.is_private(workspace) && self.chats().count_sessions()? > 0;
+            let guards_chats = catalog.is_private(workspace) && has_chats;
             if !catalog.exists(workspace) || guards_chats {
                 return Ok((Vec::new(), Message::new(PROJECT, "")));
             }

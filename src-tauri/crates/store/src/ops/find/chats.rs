@@ -1,6 +1,6 @@
 //! Chat history, and which chat touched which memory.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use crate::chats::{Excerpt, MAX_LINKS, PastChat, Session, SessionLink, SessionQuery, Turn};
@@ -35,6 +35,12 @@ impl Store {
 
     pub fn delete_chat(&self, session_id: &str) -> Result<bool> {
         self.chats().delete(session_id)
+    }
+
+    /// The ids of the saved chats of the project that has this workspace.
+    pub(crate) fn chats_of_project(&self, workspace: &str) -> Result<BTreeSet<String>> {
+        let view = self.view()?;
+        self.chats().held_in(&|cwd| view.is_chat_of(cwd, workspace))
     }
 
     /// The latest chat in the caller's project that another tool held.

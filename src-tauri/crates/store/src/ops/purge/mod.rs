@@ -5,10 +5,12 @@
 
 mod traces;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
 use git2::Repository;
+use memhtml_base::versioned;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{At, Error, ErrorKind, Result};
@@ -52,6 +54,9 @@ struct Journal {
     removal: Removal,
     #[serde(default)]
     target: Option<PurgeTarget>,
+    /// The ids of the saved chats of a project that goes.
+    #[serde(default)]
+    whole_chats: BTreeSet<String>,
     /// Then it stays until a store that knows them has cleaned them.
     #[serde(default)]
     has_other_records: bool,
@@ -157,9 +162,14 @@ impl Store {
         for path in &paths {
             paths::on_disk(self.root(), path)?;
         }
-        self.journal(Some(target), |survey| {
+        let mut journal = self.journal(Some(target), |survey| {
             survey.condemn(&paths, &workspaces, &self.chats())
-        })
+        })?;
+        if let Some(workspace) = workspaces.first() {
+            journal.whole_chats = self.chats_of_project(workspace)?;
+            (journal.plan.found).add_whole_chats(&self.chats(), &journal.whole_chats)?;
+        }
+        Ok(journal)
     }
 
     fn journal(
@@ -190,6 +200,7 @@ impl Store {
             plan,
             removal,
             target,
+            whole_chats: BTreeSet::new(),
             has_other_records: self.other_records.is_some(),
         })
     }
@@ -214,6 +225,7 @@ impl Store {
         Journal {
             plan,
             removal,
+            whole_chats,
             has_other_records,
             ..
         }: Journal,
@@ -236,7 +248,7 @@ impl Store {
                 .map_err(unfinished)?;
         }
         writer.prune().map_err(unfinished)?;
-        traces::remove(self, &removal).map_err(unfinished)?;
+        traces::remove(self, &removal, &whole_chats).map_err(unfinished)?;
         if self.other_records.is_some() || !has_other_records {
             disk::remove_if_present(&self.folder.private(PURGE_JOURNAL))?;
         }
@@ -299,12 +311,7 @@ impl Store {
             return Ok(None);
         };
         let value = serde_json::from_slice(&bytes).unwrap_or(serde_json::Value::Null);
-        if let Some(found) = value["version"]
-            .as_u64()
-            .filter(|found| *found > JOURNAL_VERSION)
-        {
-            return Err(Error::newer_format(&file, found, JOURNAL_VERSION));
-        }
+        versioned::refuse_newer(&file, &value["version"], JOURNAL_VERSION)?;
         // A journal that does not parse never reached the disk, and nothing is touched before it has.
         match serde_json::from_value(value) {
             Ok(journal) => Ok(Some(journal)),

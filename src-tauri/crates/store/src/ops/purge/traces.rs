@@ -1,5 +1,6 @@
 //! What the store keeps of a memory outside git's history. Each step can be repeated.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use crate::error::{Error, ErrorKind, Result};
@@ -9,7 +10,7 @@ use crate::{disk, git, index, recall, usage, vectors};
 
 pub const NODE_INDEX: &str = ".memhtml/index.db";
 
-pub fn remove(store: &Store, removal: &Removal) -> Result<()> {
+pub fn remove(store: &Store, removal: &Removal, whole_chats: &BTreeSet<String>) -> Result<()> {
     let folder = &store.folder;
     empty_folders(store, removal);
     let (quotes, names) = (removal.quotes.finder()?, removal.names.finder()?);
@@ -25,6 +26,9 @@ pub fn remove(store: &Store, removal: &Removal) -> Result<()> {
         disk::remove_if_present(&store.root().join(format!("{NODE_INDEX}{ending}")))?;
     }
     usage::forget(folder, &removal.paths)?;
+    for session_id in whole_chats {
+        store.delete_chat(session_id)?;
+    }
     store
         .chats()
         .forget(&removal.paths, &removal.turns, &is_quoted, &is_named)?;
