@@ -79,6 +79,15 @@ test("a project has the tools of everywhere else, and can take less and keep its
   assert.doesNotMatch(sendPrompt(home, "Which room is the viva in?"), /Marmot/);
 });
 
+test("the privacy switch names the connected tools that do not say where a chat is held", async (t) => {
+  const home = new Home({ ".claude/": "", ".kiro/": "" });
+  for (const host of ["claude", "kiro"]) home.ok("integrations", "install", host);
+  const app = await openApp(t, home);
+  await app.go("Projects");
+  await app.pick("Add a project…", home.project("shop"));
+  await app.see(/can ask for it\. In Kiro, memhtml may have to take the AI’s word/);
+});
+
 test("workspaces are told apart, assigned, renamed, merged and separated", async (t) => {
   const home = new Home({ ".claude/": "" }).remember();
   home.ok("integrations", "install", "claude");

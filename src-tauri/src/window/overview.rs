@@ -6,7 +6,7 @@ use memhtml_app::calls::{self, Calls};
 use memhtml_app::history;
 use memhtml_app::projects::Here;
 use memhtml_base::{Environment, release};
-use memhtml_install::hosts::{HOSTS, Host};
+use memhtml_install::hosts::{HOSTS, Host, ServerFolder};
 use memhtml_install::{Choices, Mode, Problem, Recovery, Settings, Status};
 use serde::Serialize;
 use ts_rs::TS;
@@ -50,6 +50,8 @@ pub struct Tool {
     can_be_asked: bool,
     /// With the real program. Otherwise it is set up from its documentation.
     is_tested: bool,
+    /// Only its model says which project a chat is in.
+    hides_folder: bool,
 }
 
 /// The user's scope, or one remembered project.
@@ -160,6 +162,10 @@ impl From<&Host> for Tool {
             can_allow_tools: host.can_allow_tools(),
             can_capture: host.can_capture(),
             is_tested: host.is_tested,
+            hides_folder: matches!(
+                host.server_folder,
+                ServerFolder::Unknown | ServerFolder::NoneUnlessServing(_)
+            ),
             has_profiles: host.profile_variable.is_some(),
             can_be_asked: !host.status_command.is_empty(),
         }

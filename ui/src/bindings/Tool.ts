@@ -8,4 +8,8 @@ export type Tool = { id: string, name: string, noProject: string | null, widestM
 /**
  * With the real program. Otherwise it is set up from its documentation.
  */
-isTested: boolean, };
+isTested: boolean, 
+/**
+ * Only its model says which project a chat is in.
+ */
+hidesFolder: boolean, };

@@ -26,6 +26,7 @@ export function tool(changes: Partial<Tool> = {}): Tool {
     hasProfiles: false,
     canBeAsked: false,
     isTested: true,
+    hidesFolder: false,
     ...changes,
   };
 }

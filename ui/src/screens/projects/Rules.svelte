@@ -37,6 +37,16 @@
     return parts.join(" ").trim() || "No tool is connected.";
   });
 
+  const privacy = $derived.by(() => {
+    const isInUse = (id: string) => app.connections.some(({ target }) => target.host === id);
+    const vague = app.overview?.tools.filter(({ id, hidesFolder }) => hidesFolder && isInUse(id));
+    const promise =
+      "Even a general fact that is saved here stays here, and no chat elsewhere can ask for it.";
+    if (!vague?.length) return promise;
+    const names = listed(vague.map(({ name }) => name));
+    return `${promise} In ${names}, memhtml may have to take the AI’s word for which project a chat is in.`;
+  });
+
   function pause(paused: boolean): Promise<void> {
     return projects.change(async () => {
       for (const each of project.folders) await api.setPaused(each, paused);
@@ -72,7 +82,7 @@
   {/if}
   <SwitchRow
     label="Keep everything saved here to this project"
-    text="Even a general fact that is saved here stays here, and no chat elsewhere can ask for it."
+    text={privacy}
     on={project.stored?.private ?? false}
     change={keep}
   />
