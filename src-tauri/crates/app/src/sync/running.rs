@@ -129,17 +129,10 @@ pub fn stopped_note(place: &str) -> String {
 
 /// With no name, the others show part of its id.
 fn computer_name(env: &Environment) -> String {
-    let asked = || {
-        let said = std::process::Command::new("uname")
-            .arg("-n")
-            .output()
-            .ok()?
-            .stdout;
-        let said = String::from_utf8_lossy(&said);
-        Some(said.trim().trim_end_matches(".local").to_owned())
-    };
-    let named = env.var("COMPUTERNAME").map(String::from);
-    named.or_else(asked).unwrap_or_default()
+    let own = gethostname::gethostname();
+    let own = own.to_string_lossy();
+    let name = env.var("COMPUTERNAME").unwrap_or(&own);
+    name.trim_end_matches(".local").into()
 }
 
 /// Fails with all that was refused.
