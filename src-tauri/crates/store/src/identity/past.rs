@@ -122,6 +122,18 @@ impl<'r> Past<'r> {
             .chain(replaced.map(|link| &link.href[1..]));
         let found =
             paths.find_map(|path| pairs.iter().find(|(_, new)| come[*new].traits.path == path));
+        // A purge cuts a link to any path that its memory had, also on another computer.
+        let found = found.or_else(|| {
+            let names_it = |(_, new): &&(usize, usize)| {
+                let memory = come[*new].memory.as_ref();
+                let successor = memory.and_then(|it| it.metas.superseded_by.as_deref());
+                successor.is_some_and(|path| path.trim_start_matches('/') == moment.traits.path)
+            };
+            pairs
+                .iter()
+                .find(names_it)
+                .filter(|_| commit.parent_count() == 1)
+        });
         Ok(found.map(|(old, _)| gone.swap_remove(*old)))
     }
 }

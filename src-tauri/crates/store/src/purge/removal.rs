@@ -137,7 +137,29 @@ impl Survey<'_> {
     /// For purges that were made elsewhere. What has since been made of such a memory here, where the
     /// other computer could not know it, gets a tombstone of its own.
     pub fn adopt(&self, tombstones: &Tombstones, chats: &Chats) -> Result<(Removal, Findings)> {
-        let (mut filter, lineage) = (
+        let (mut draft, further) = self.follow_up(tombstones)?;
+        let filter = Filter(tombstones.0.values().chain(&further).collect());
+        self.weigh(&filter, chats, &mut draft)?;
+        let all = further.into_iter().chain(tombstones.0.values().cloned());
+        draft.removal.tombstones.extend(all);
+        Ok((draft.removal, draft.findings))
+    }
+
+    /// The tombstone that the sender of this history would add on hearing of these purges. It may
+    /// never hear of them, or have been restored from an image since.
+    pub fn further(&self, tombstones: &Tombstones) -> Result<Tombstones> {
+        let known = Filter(tombstones.0.values().collect());
+        let takes_more = |further: &Tombstone| {
+            let (further, mut all) = (Filter(vec![further]), self.versions.iter());
+            all.any(|one| further.condemns(one) && !known.condemns(one))
+        };
+        Ok(Tombstones::of(
+            self.follow_up(tombstones)?.1.filter(takes_more),
+        ))
+    }
+
+    fn follow_up(&self, tombstones: &Tombstones) -> Result<(Draft, Option<Tombstone>)> {
+        let (filter, lineage) = (
             Filter(tombstones.0.values().collect()),
             Lineage::trace(self),
         );
@@ -148,7 +170,14 @@ impl Survey<'_> {
             let is_not_spared = |at: usize| !tombstone.has(Mark::Spared(&self.versions[at].traits));
             let own = Filter(vec![tombstone]);
             let known = condemned.iter().copied();
-            let known = known.filter(|at| own.knows(&self.versions[*at]));
+            // A grafted history lacks the versions that the purge knew, and starts with an edit of
+            // one. With its id at another path, a file may be a copy that became another memory.
+            let is_edit = |Version { traits, .. }: &Version| {
+                let places = [Mark::Path(&traits.home), Mark::SharedPath(&traits.home)];
+                own.has(Mark::Id(&traits.id)) && places.into_iter().any(|it| own.has(it))
+            };
+            let known =
+                known.filter(|at| own.knows(&self.versions[*at]) || is_edit(&self.versions[*at]));
             let (own_line, shared): (Vec<_>, Vec<_>) = known.partition(|at| is_not_spared(*at));
             doomed.extend(lineage.made_of(own_line, &is_not_spared));
             // An edit of the past that it shares with another memory may be meant for that one.
@@ -156,14 +185,10 @@ impl Survey<'_> {
             let texts: HashSet<_> = shared.iter().copied().map(hash).collect();
             doomed.extend(lineage.made_of(shared, &|at| texts.contains(hash(at))));
         }
-        let mut draft = self.describe(&doomed, &lineage)?;
+        let draft = self.describe(&doomed, &lineage)?;
         let further = (doomed != condemned)
             .then(|| self.tombstone(&doomed, &lineage, &draft.removal, &condemned));
-        filter.0.extend(&further);
-        self.weigh(&filter, chats, &mut draft)?;
-        let all = further.into_iter().chain(tombstones.0.values().cloned());
-        draft.removal.tombstones.extend(all);
-        Ok((draft.removal, draft.findings))
+        Ok((draft, further))
     }
 
     fn others<'a>(&'a self, doomed: &'a Versions) -> impl Iterator<Item = &'a Version> {
@@ -317,9 +342,12 @@ impl Survey<'_> {
         let names = removal.names.finder()?;
         // The databases are cleaned by other means.
         let is_database = |path: &String| path.starts_with(".memhtml/") && path.contains(".db");
-        let files = work_tree_files(self.root())?.into_iter();
+        let Some(root) = self.root() else {
+            return Ok(());
+        };
+        let files = work_tree_files(root)?.into_iter();
         for path in files.filter(|path| !is_database(path)) {
-            let bytes = Filter::read(self.root(), &path)?;
+            let bytes = Filter::read(root, &path)?;
             let text = match filter.judge(&path, &bytes) {
                 Verdict::Remove => {
                     findings.files.push(path);

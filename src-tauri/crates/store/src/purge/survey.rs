@@ -18,7 +18,8 @@ pub const DEEPEST_PATH: usize = 1024;
 
 pub struct Survey<'r> {
     objects: Objects<'r>,
-    root: &'r Path,
+    /// `None` for another computer's history, whose newest commit stands for its work tree.
+    root: Option<&'r Path>,
     /// For the tombstone that it may lead to.
     pub(super) salt: String,
     pub(super) versions: Vec<Version>,
@@ -65,9 +66,28 @@ pub fn work_tree_files(root: &Path) -> Result<Vec<String>> {
 
 impl<'r> Survey<'r> {
     pub fn take(repository: &'r Repository, root: &'r Path, salt: String) -> Result<Self> {
+        let mut survey = Self::of_commits(repository, &git::root_ids(repository)?, salt)?;
+        survey.root = Some(root);
+        for (path, id) in git::staged(repository)? {
+            if Version::may_be_at(&path) {
+                survey.version(path, id, None)?;
+            }
+        }
+        survey.add_work_tree(root, repository.refname_to_id("HEAD").ok())?;
+        Ok(survey)
+    }
+
+    /// Of what another computer has sent.
+    pub fn of_arrival(repository: &'r Repository, tip: Oid, salt: String) -> Result<Self> {
+        let mut survey = Self::of_commits(repository, &[tip], salt)?;
+        survey.on_disk = survey.committed(Some(tip))?;
+        Ok(survey)
+    }
+
+    fn of_commits(repository: &'r Repository, tips: &[Oid], salt: String) -> Result<Self> {
         let mut survey = Self {
             objects: Objects::new(repository)?,
-            root,
+            root: None,
             salt,
             versions: Vec::new(),
             blobs: Vec::new(),
@@ -77,9 +97,7 @@ impl<'r> Survey<'r> {
             edits: Vec::new(),
             first_trees: Vec::new(),
         };
-        let history = survey
-            .objects
-            .history(&git::root_ids(repository)?, |_| false)?;
+        let history = survey.objects.history(tips, |_| false)?;
         // Folders are quickest to read from the newest back, and versions are numbered from the oldest.
         let (mut listings, mut commits) = (Listings::default(), Vec::new());
         for (_, _, record) in history.into_iter().rev() {
@@ -98,24 +116,18 @@ impl<'r> Survey<'r> {
         for (record, changes) in commits.into_iter().rev() {
             survey.add_commit(record, changes)?;
         }
-        for (path, id) in git::staged(repository)? {
-            if Version::may_be_at(&path) {
-                survey.version(path, id, None)?;
-            }
-        }
-        survey.add_work_tree(repository.refname_to_id("HEAD").ok())?;
         Ok(survey)
     }
 
     pub(super) fn text_of(&self, version: usize) -> Result<String> {
-        let bytes = match self.on_disk.contains(&version) {
-            true => Filter::read(self.root, &self.versions[version].path)?,
-            false => self.objects.bytes(Some(self.blobs[version]))?,
+        let bytes = match self.root.filter(|_| self.on_disk.contains(&version)) {
+            Some(root) => Filter::read(root, &self.versions[version].path)?,
+            None => self.objects.bytes(Some(self.blobs[version]))?,
         };
         Ok(String::from_utf8_lossy(&bytes).into())
     }
 
-    pub(super) fn root(&self) -> &Path {
+    pub(super) fn root(&self) -> Option<&Path> {
         self.root
     }
 
@@ -165,18 +177,16 @@ impl<'r> Survey<'r> {
         Vec::from_iter(pairs.map(|(old, new)| (step.gone[old], step.come[new])))
     }
 
-    fn add_work_tree(&mut self, head: Option<Oid>) -> Result<()> {
-        for path in work_tree_files(self.root)? {
+    fn add_work_tree(&mut self, root: &Path, head: Option<Oid>) -> Result<()> {
+        for path in work_tree_files(root)? {
             if Version::may_be_at(&path) {
-                let bytes = Filter::read(self.root, &path)?;
+                let bytes = Filter::read(root, &path)?;
                 let id = Oid::hash_object(ObjectType::Blob, &bytes)?;
                 let version = self.version(path, id, Some(bytes))?;
                 self.on_disk.insert(version);
             }
         }
-        let tree = self.objects.tree_of(head)?;
-        let all = changed_files(&self.objects, &mut Listings::default(), None, tree)?;
-        let committed: HashSet<_> = self.step(all)?.come.into_iter().collect();
+        let committed = self.committed(head)?;
         let step = Step {
             record: None,
             gone: committed.difference(&self.on_disk).copied().collect(),
@@ -185,6 +195,12 @@ impl<'r> Survey<'r> {
         self.edits.extend(self.edits_in(&step));
         self.steps.push(step);
         Ok(())
+    }
+
+    fn committed(&mut self, commit: Option<Oid>) -> Result<HashSet<usize>> {
+        let tree = self.objects.tree_of(commit)?;
+        let all = changed_files(&self.objects, &mut Listings::default(), None, tree)?;
+        Ok(self.step(all)?.come.into_iter().collect())
     }
 
     fn version(&mut self, path: String, id: Oid, bytes: Option<Vec<u8>>) -> Result<usize> {

@@ -177,3 +177,30 @@ fn a_plan_keeps_apart_the_wordings_that_another_memory_still_has() {
     let left = both[0].objects();
     assert!(left.contains("port is 1.") && !left.contains("port is 2."));
 }
+
+#[test]
+fn a_purge_reaches_both_of_two_edits_though_their_computers_never_hear_of_it() {
+    let (folder, both) = two();
+    let third = Computer::new(folder.path(), 3, "shared");
+    third.sync();
+    both[0].edit(PORT, "is 1.", "is 2.");
+    both[1].edit(PORT, "is 1.", "is 3.");
+    meet(&both);
+    assert_eq!(both[0].saying("The port is").len(), 2);
+    third.purge(PORT);
+    third.sync();
+    assert!(!third.objects().contains("The port is"));
+    assert!(!third.sync().sent);
+}
+
+#[test]
+fn a_correction_keeps_its_versions_when_another_memory_at_its_old_path_is_purged() {
+    let (_folder, both) = two();
+    let gate = both[0].save("Gate", "The gate is blue.", None);
+    both[0].purge(&gate);
+    both[1].save("Gate", "The gate is shut.", None);
+    both[1].correct(&gate, "Door", "The door is open.");
+    meet(&both);
+    let versions = both[0].versions(&both[0].saying("The door")[0]);
+    assert_eq!(versions, ["The door is open.", "The gate is shut."]);
+}

@@ -9,7 +9,7 @@ use git2::{Oid, Repository};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::git::{FileChange, Writer};
-use crate::purge::{Rewrite, Tombstones};
+use crate::purge::{Rewrite, Survey, Tombstones};
 use crate::store::Store;
 use crate::sync::{
     Arrival, Dock, Membership, Merger, Pending, Remote, SyncRecord, differences, has_merge_by_git,
@@ -109,7 +109,12 @@ impl Store {
                 Ok(theirs) => {
                     purges.merge(theirs.beyond(&known));
                     purges.merge(renewals(repository, *tip, head, &theirs)?.beyond(&known));
-                    new.push((*sent, *tip, known.beyond(&theirs)));
+                    let unheeded = known.beyond(&theirs);
+                    if !unheeded.is_empty() {
+                        let survey = Survey::of_arrival(repository, *tip, (self.new_id)()?)?;
+                        purges.merge(survey.further(&unheeded)?);
+                    }
+                    new.push((*sent, *tip, unheeded));
                 }
                 Err(cause) => report.problems.push(arrival.refusal(&cause)),
             }
