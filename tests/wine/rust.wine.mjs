@@ -19,6 +19,7 @@ assert.ok(programs.length > 0, "the build made no tests");
 const NEED_BIRTH_TIMES = [
   "a_repository_keeps_its_memories_through_subfolders_worktrees_clones_and_a_rename",
   "a_remote_ties_clones_on_other_computers_and_leaves_no_credential",
+  "through_any_life_a_memory_reaches_its_own_project_and_no_other",
 ];
 for (const name of NEED_BIRTH_TIMES)
   test(name, { skip: "Wine gives a folder's last change as its birth" });
