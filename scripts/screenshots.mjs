@@ -61,9 +61,9 @@ async function firstWeeks(app, home, shoot) {
   await shoot("troubled-home");
   await app.click("Look through");
   await shoot("to-check-all");
-await app.click("Set aside");
-await app.click("Dismiss");
-await shoot("to-check");
+  await app.click("Set aside");
+  await app.click("Dismiss");
+  await shoot("to-check");
   await app.go("Settings");
   await app.pick("Use on another computer…", home.at("Shared"));
   await shoot("sync-offer");
