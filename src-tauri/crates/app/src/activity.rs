@@ -131,8 +131,9 @@ fn files(env: &Environment) -> [PathBuf; 2] {
     [OwnFile::ActivityLog, OwnFile::OlderActivityLog].map(|file| file.path(env))
 }
 
+/// Its memories are masked already, as recall gives them. A prompt would wait for a second scan.
 pub(crate) fn record(env: &Environment, entry: &Activity) {
-    if let Ok(mut line) = serde_json::to_value(masked(entry.clone())) {
+    if let Ok(mut line) = serde_json::to_value(with_masked_detail(entry.clone())) {
         line["format"] = FORMAT.into();
         log::append(files(env), &line.to_string());
     }
@@ -176,7 +177,7 @@ pub fn record_call(
         told: Vec::new(),
         detail: None,
     };
-    record(env, &entry);
+    record(env, &masked(entry));
 }
 
 /// What lies inside a memory, such as its links, is not among them.
@@ -215,6 +216,10 @@ fn masked(mut entry: Activity) -> Activity {
     for GivenMemory { path, title } in &mut entry.memories {
         memhtml_store::mask_credentials(path, title);
     }
+    with_masked_detail(entry)
+}
+
+fn with_masked_detail(mut entry: Activity) -> Activity {
     entry.detail = entry
         .detail
         .map(|detail| memhtml_secrets::redact(&detail, memhtml_secrets::Doubt::Hide).into());
