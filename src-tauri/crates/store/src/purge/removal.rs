@@ -172,10 +172,8 @@ impl Survey<'_> {
             let known = condemned.iter().copied();
             // A grafted history lacks the versions that the purge knew, and starts with an edit of
             // one. With its id at another path, a file may be a copy that became another memory.
-            let is_edit = |Version { traits, .. }: &Version| {
-                let places = [Mark::Path(&traits.home), Mark::SharedPath(&traits.home)];
-                own.has(Mark::Id(&traits.id)) && places.into_iter().any(|it| own.has(it))
-            };
+            let is_edit =
+                |one: &Version| own.has(Mark::Id(&one.traits.id)) && knows_place(&own, one);
             let known =
                 known.filter(|at| own.knows(&self.versions[*at]) || is_edit(&self.versions[*at]));
             let (own_line, shared): (Vec<_>, Vec<_>) = known.partition(|at| is_not_spared(*at));
@@ -186,7 +184,12 @@ impl Survey<'_> {
             doomed.extend(lineage.made_of(shared, &|at| texts.contains(hash(at))));
         }
         let draft = self.describe(&doomed, &lineage)?;
-        let further = (doomed != condemned)
+        // A path that it had only here must not be given to another memory either.
+        let has_moved = doomed
+            .iter()
+            .map(|at| &self.versions[*at])
+            .any(|one| draft.removal.paths.contains(&one.path) && !knows_place(&filter, one));
+        let further = (doomed != condemned || has_moved)
             .then(|| self.tombstone(&doomed, &lineage, &draft.removal, &condemned));
         Ok((draft, further))
     }
@@ -427,6 +430,10 @@ impl Survey<'_> {
         }
         Ok(quoting)
     }
+}
+
+fn knows_place(filter: &Filter, Version { traits, .. }: &Version) -> bool {
+    filter.has(Mark::Path(&traits.home)) || filter.has(Mark::SharedPath(&traits.home))
 }
 
 /// A stash repeats the subject of the commit that it was made on: "WIP on main: 1a2b3c4 SUBJECT".

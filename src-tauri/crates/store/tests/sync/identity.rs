@@ -162,3 +162,31 @@ fn a_path_that_a_memory_passed_through_is_not_given_to_another_computers() {
     assert_eq!(both[0].active().len(), 3);
     assert!(!both[0].active().contains_key(&passed));
 }
+
+#[test]
+fn of_two_moves_the_path_that_does_not_hold_is_given_to_no_other_memory() {
+    let (_folder, both) = two();
+    for name in ["shop", "farm"] {
+        both[0].save(name, &format!("The {name} is open."), Some(name));
+    }
+    meet(&both);
+    let moved = [
+        both[0].shift(PORT, Some("shop")),
+        both[1].shift(PORT, Some("farm")),
+    ];
+    meet(&both);
+    for name in ["shop", "farm"] {
+        let new = both[0].save("Port", &format!("Port is sold at the {name}."), Some(name));
+        assert!(!moved.contains(&new), "{new}");
+    }
+}
+
+#[test]
+fn a_path_that_only_this_computer_gave_to_a_purged_memory_is_given_to_no_other() {
+    let (_folder, both) = two();
+    both[1].save("Shop", "The shop is open.", Some("shop"));
+    let moved = both[1].shift(PORT, Some("shop"));
+    both[0].purge(PORT);
+    both.iter().for_each(|one| drop(one.sync()));
+    assert_ne!(both[1].save("Port", "Port is a wine.", Some("shop")), moved);
+}

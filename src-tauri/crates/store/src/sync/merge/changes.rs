@@ -187,7 +187,12 @@ impl Outcome {
         if first.path == base.path && !is_parted {
             first.path.clone_from(&second.path);
         }
+        let lost = second.home().to_owned();
         first.absorb(second, Some(base));
+        // Both moved it, and a chat may know it by the path that does not hold.
+        if ![first.home(), base.home()].contains(&&*lost) {
+            first.edit(|head, _, memory| identity::leave(head, memory, &lost, None));
+        }
         self.pages.push(first);
     }
 }

@@ -72,9 +72,10 @@ impl<'r> MergedFiles<'r> {
     ) -> BTreeSet<String> {
         let mut found = BTreeSet::new();
         for page in self.pages.values().chain(displaced) {
+            // On that side it was at this very path, and not in the archive.
             let is_on_a_side_with = |other: &Page| {
                 let mut sides = page.origins.iter().map(|(side, _)| side);
-                sides.any(|side| other.origins.iter().any(|origin| origin.0 == *side))
+                sides.any(|side| other.origins.contains(&(*side, other.path.clone())))
             };
             // An old memory may leave its path on one side and stay there on the other. It may also
             // pass through a path on one side, of which the other knows nothing.
