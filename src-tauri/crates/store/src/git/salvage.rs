@@ -124,14 +124,57 @@ fn make_readable(pack: &Path, folder: &Path) -> io::Result<bool> {
     }
     // libgit2 opens a pack only if it starts and ends as its index says.
     let listed = fs::read(&index)?;
-    let Some(count) = listed.get(8 + 255 * 4..8 + 256 * 4) else {
+    let Some((count, last_offset)) = extent(&listed) else {
         return Ok(false);
     };
     let mut copy = File::create(folder.join("pack-copy.pack"))?;
     io::copy(&mut File::open(pack)?, &mut copy)?;
     copy.rewind()?;
-    copy.write_all(&[b"PACK\0\0\0\x02", count].concat())?;
-    copy.seek(SeekFrom::End(0))?;
+    copy.write_all(&[&b"PACK\0\0\0\x02"[..], &count.to_be_bytes()].concat())?;
+    // It also reads at each listed offset unchecked, so zeros stand in for what was cut off.
+    let end = copy.metadata()?.len().max(last_offset + CHECKSUM_BYTES);
+    copy.seek(SeekFrom::Start(end))?;
     copy.write_all(&checksum(&index, 2)?.unwrap_or_default())?;
     fs::write(folder.join("pack-copy.idx"), listed).map(|()| true)
+}
+
+/// How many objects an index of version 2 lists, and where the last one starts in the pack.
+fn extent(index: &[u8]) -> Option<(u32, u64)> {
+    let (header, tables) = index.split_at_checked(8 + 256 * 4)?;
+    let count = u32::from_be_bytes(*header.last_chunk()?);
+    // After the ids and their checksums come the offsets, and then those that need over 31 bits.
+    let offsets = tables.get(count as usize * 24..tables.len().checked_sub(40)?)?;
+    let (short, long) = offsets.split_at_checked(count as usize * 4)?;
+    let short = short.as_chunks().0.iter().map(|it| u32::from_be_bytes(*it));
+    let short = short.filter(|offset| offset >> 31 == 0).map(u64::from);
+    let long = long.as_chunks().0.iter().map(|it| u64::from_be_bytes(*it));
+    Some((count, short.chain(long).max()?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_copy_of_a_cut_pack_reaches_past_every_object() {
+        let scratch = tempfile::tempdir().unwrap();
+        let repository = Repository::init_bare(scratch.path().join("git")).unwrap();
+        let mut builder = repository.packbuilder().unwrap();
+        for number in 0..200_u8 {
+            let id = repository.blob(&Sha1::digest([number])).unwrap();
+            builder.insert_object(id, None).unwrap();
+        }
+        builder.write(scratch.path(), 0o644).unwrap();
+        let name = builder.name().unwrap().unwrap();
+        let pack = scratch.path().join(format!("pack-{name}.pack"));
+        let whole = fs::read(&pack).unwrap();
+        fs::write(&pack, &whole[..100]).unwrap();
+
+        let folder = scratch.path().join("readable");
+        assert!(make_readable(&pack, &folder).unwrap());
+        let copy = fs::read(folder.join("pack-copy.pack")).unwrap();
+        assert_eq!(copy[..100], whole[..100]);
+        // Only the last object, of about 30 bytes, may be shorter.
+        assert!((whole.len() - 30..=whole.len()).contains(&copy.len()));
+    }
 }

@@ -233,12 +233,15 @@ fn a_damaged_pack_is_mended_with_every_file_kept_and_the_history_that_can_be_rea
                         .unwrap()
                 );
             }
-            let mut fsck = std::process::Command::new("git");
-            let done = fsck
-                .args(["fsck", "--strict"])
-                .current_dir(fixture.store.root());
-            let done = done.output().unwrap();
-            assert!(done.status.success(), "{done:?}");
+            // Wine has no git program.
+            if cfg!(unix) {
+                let mut fsck = std::process::Command::new("git");
+                let done = fsck
+                    .args(["fsck", "--strict"])
+                    .current_dir(fixture.store.root());
+                let done = done.output().unwrap();
+                assert!(done.status.success(), "{done:?}");
+            }
         }
     }
 }
