@@ -131,7 +131,11 @@ fn replace_spoiled_packs(folders: &GitFolders) -> Result<()> {
         let (saved, mut moved) = (place.path().join("objects"), Vec::new());
         for file in disk::files_under(&saved)? {
             let new = objects.join(file.strip_prefix(&saved).unwrap_or(&file));
-            if !new.exists() || new.with_extension("pack") == pack {
+            // Windows renames nothing over a read-only file, which a pack and its index are.
+            if new.exists() && new.with_extension("pack") == pack {
+                set_object_aside(folders, &new)?;
+            }
+            if !new.exists() {
                 fs::create_dir_all(new.parent().unwrap_or(&objects)).at(&new)?;
                 disk::rename(&file, &new)?;
                 moved.push(new);
