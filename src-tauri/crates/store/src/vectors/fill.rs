@@ -3,7 +3,6 @@
 //! The model runs outside the lock, in rounds. Each round is kept, so a kill loses only that one.
 
 use std::collections::HashSet;
-use std::fs;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -129,7 +128,8 @@ fn remove_the_other_models(folder: &Folder, kept: &str) -> Result<()> {
         let place = folder.private(name);
         if place.exists() {
             let _lock = folder.lock(LOCK, None)?;
-            fs::remove_dir_all(&place).at(&place)?;
+            // Another process may have removed it while this one waited.
+            disk::remove_tree(&place)?;
         }
     }
     Ok(())
