@@ -3,6 +3,7 @@
 use crate::finding::{Doubt, Finding};
 use crate::names::{self, Class, Name};
 use crate::values::{self, Value, ends_word};
+use crate::{codes, phrases};
 
 /// How far apart the members of a name and value pair may be.
 const PAIR_GAP: usize = 60;
@@ -15,9 +16,16 @@ pub fn after(text: &str, name: &Name, doubt: Doubt) -> Option<Finding> {
     let in_query = text[..name.span.start].ends_with(['?', '&', ';']);
     let ends_member = |next: char| ends_word(next) || matches!(next, '&' | ';');
     let value = Value::at(text, at, if in_query { ends_member } else { ends_word });
+    if !value.is_present() {
+        return None;
+    }
     let is_secret =
         doubt == Doubt::Hide && name.is_telling || is_credential(name, &value, is_tight);
-    (value.is_present() && is_secret).then(|| value.found(name.kind()))
+    Finding::longest([
+        is_secret.then(|| value.found(name.kind())),
+        codes::at(name, &value, true),
+        phrases::at(name, &value, ""),
+    ])
 }
 
 /// Where the value starts after `=` or the like, and whether it is written as in a shell.
@@ -25,7 +33,7 @@ fn sign(text: &str, from: usize) -> Option<(usize, bool)> {
     let rest = text[from..]
         .trim_start_matches(['\\', '"', '\'', '`', '*', ']'])
         .trim_start_matches([' ', '\t']);
-    let signs = ["=>", ":=", "=", ":**", ":", "："];
+    let signs = ["=>", ":=", "<-", "=", ":**", ":", "："];
     let after = signs.iter().find_map(|sign| rest.strip_prefix(sign));
     // An element, as in `<password>…</password>`.
     let is_element = || {
@@ -98,6 +106,7 @@ fn is_credential(name: &Name, value: &Value, is_tight: bool) -> bool {
             let is_digest = |part: &str| values::is_hex(part) && part.len() >= 12;
             name.fits_key(sample, 16)
                 && (is_variable && name.is_telling
+                    || name.word == "key" && value.is_literal() && sample.len() == 32
                     || !values::is_hex(sample) && !sample.split([':', '-', '_']).any(is_digest))
         }
     }

@@ -32,8 +32,9 @@ pub fn after(text: &str, word: &Range<usize>, doubt: Doubt) -> Option<Finding> {
     if !written.starts_with('-') {
         return None;
     }
+    let from = text.ceil_char_boundary(word.start.saturating_sub(REACH));
     let runs = |programs: &[&str]| {
-        let before = &text[text.ceil_char_boundary(word.start.saturating_sub(REACH))..word.start];
+        let before = &text[from..word.start];
         let line = before
             .rsplit(['\n', '|', ';', '&'])
             .next()
@@ -59,8 +60,20 @@ pub fn after(text: &str, word: &Range<usize>, doubt: Doubt) -> Option<Finding> {
             next()?
         }
         "-a" if runs(&["redis-cli"]) => next()?,
+        "-P" if runs(&["unzip ", "sqlcmd", "mosquitto_"]) => next()?,
+        "-w" if runs(&["ldapsearch", "ldapadd", "ldapmodify"]) => next()?,
+        "-storepass" | "-keypass" => next()?,
+        // The file and the user come first.
+        "-b" | "-bc" | "-cb" | "-bB" | "-Bb" if runs(&["htpasswd"]) => {
+            let rest = &text[next()?..text.floor_char_boundary(word.end + REACH).max(next()?)];
+            next()? + rest.lines().next()?.match_indices(' ').nth(1)?.0 + 1
+        }
+        "-S" if runs(&["sudo"]) => {
+            let line = text[from..word.start].rsplit('\n').next()?;
+            word.start - line.len() + line.rfind("echo ")? + "echo ".len()
+        }
         _ if written.starts_with("-p")
-            && runs(&["mysql ", "mysqldump ", "mysqladmin ", "mariadb "]) =>
+            && runs(&["mysql ", "mysqldump ", "mysqladmin ", "mariadb ", "7z "]) =>
         {
             word.start + 2
         }

@@ -21,6 +21,14 @@ pub struct Finding {
     pub kind: Kind,
 }
 
+impl Finding {
+    /// Of several readings of one value, the one that hides most.
+    pub(crate) fn longest(readings: [Option<Self>; 3]) -> Option<Self> {
+        let readings = readings.into_iter().flatten();
+        readings.max_by_key(|finding| finding.span.len())
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Kind {

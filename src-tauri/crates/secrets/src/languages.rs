@@ -56,6 +56,23 @@ const PASSWORDS: &[&str] = &[
     "पासवर्ड",
     "পাসওয়ার্ড",
     "รหัสผ่าน",
+    "geheimzahl",
+    "türcode",
+    "zugangscode",
+    "digicode",
+    "code d'entrée",
+    "code de l'immeuble",
+    "code de la porte",
+    "code du portail",
+    "código de acceso",
+    "código de la puerta",
+    "codice di accesso",
+    "portkod",
+    "dörrkod",
+    "deurcode",
+    "pincode",
+    "pinkod",
+    "пин-код",
 ];
 const KEYS: &[&str] = &[
     "schlüssel",
@@ -164,15 +181,48 @@ pub fn find(text: &str, found: &mut Vec<Finding>) {
         }
     }
     // Many languages borrow the English word, and keep their own verb.
-    for (at, stem) in lower.match_indices("password").filter(|_| !text.is_ascii()) {
+    let borrowed = lower.match_indices("password").filter(|_| !text.is_ascii());
+    for (at, stem) in borrowed.chain(
+        text.match_indices("PIN")
+            .filter(|(at, _)| is_alone(text, *at..at + 3)),
+    ) {
         let end = at + stem.len();
         let sentence = text[end..text.floor_char_boundary(end + REACH)]
             .split(['.', '\n'])
             .next();
-        if sentence.is_some_and(|rest| rest.contains(['è', 'é', '是', 'は', '는'])) {
-            found.extend(after(text, end, Kind::Password));
+        let has_verb = |rest: &str| {
+            rest.contains(['è', 'é', '是', 'は', '는'])
+                || rest
+                    .split(' ')
+                    .any(|word| ["ist", "lautet", "est", "es", "är", "er"].contains(&word))
+        };
+        if sentence.is_some_and(has_verb) {
+            // A chip's pin is no number.
+            let fits = |one: &Finding| stem != "PIN" || values::is_pin(&text[one.span.clone()]);
+            found.extend(after(text, end, Kind::Password).filter(fits));
         }
     }
+}
+
+fn is_alone(text: &str, word: std::ops::Range<usize>) -> bool {
+    let is_part = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
+    !text[..word.start].ends_with(is_part) && !text[word.end..].starts_with(is_part)
+}
+
+/// A lock's few digits, as in "7059", "3718*" or "47B19". A year or an amount is none.
+fn is_code(value: &Value) -> bool {
+    let code = value.sample.trim_matches(['#', '*']);
+    let digits = code.bytes().filter(u8::is_ascii_digit).count();
+    (4..=6).contains(&code.len())
+        && digits + 1 >= code.len()
+        && code
+            .bytes()
+            .all(|byte| byte.is_ascii_digit() || byte.is_ascii_uppercase())
+        && !values::is_year(code)
+        && !value
+            .after()
+            .trim_start_matches(' ')
+            .starts_with(|next: char| next.is_ascii_alphabetic())
 }
 
 /// Chinese, Japanese, Korean and Thai put no space after a value.
@@ -195,7 +245,10 @@ fn after(text: &str, from: usize, kind: Kind) -> Option<Finding> {
             return None;
         }
         let value = Value::at(text, at, ends_value);
-        if ATTACHED_LINKS.contains(&next) || value.sample.is_empty() {
+        // In "l'ordinateur" it opens no quotation.
+        let is_apostrophe =
+            next == '\'' && text[..at].ends_with(|last: char| last.is_ascii_alphabetic());
+        if ATTACHED_LINKS.contains(&next) || value.sample.is_empty() || is_apostrophe {
             if ATTACHED_LINKS.contains(&next) || next.is_alphabetic() {
                 is_linked = ATTACHED_LINKS.contains(&next);
             }
@@ -206,7 +259,8 @@ fn after(text: &str, from: usize, kind: Kind) -> Option<Finding> {
             return None;
         }
         let sample = value.sample;
-        let is_number = sample.len() >= 6 && sample.bytes().all(|byte| byte.is_ascii_digit());
+        let is_number = sample.len() >= 6 && sample.bytes().all(|byte| byte.is_ascii_digit())
+            || is_code(&value);
         let is_assigned = words == 0
             && text[from..at].contains([':', '：', '='])
             && sample.len() >= 6
@@ -218,8 +272,15 @@ fn after(text: &str, from: usize, kind: Kind) -> Option<Finding> {
             Kind::Password if is_linked => {
                 values::is_like_password(sample) || is_number || is_assigned
             }
+            Kind::Password if words == 0 => values::is_like_password(sample),
             Kind::Password => values::is_unmistakable(sample),
-            _ => is_linked && values::is_made_by_machine(sample, 16) && !values::is_hex(sample),
+            _ => {
+                let is_said_of_an_api =
+                    || text[text.floor_char_boundary(from.saturating_sub(20))..at].contains("API");
+                is_linked
+                    && values::is_made_by_machine(sample, 16)
+                    && (!values::is_hex(sample) || is_said_of_an_api())
+            }
         };
         if is_credential {
             return Some(value.found(kind));

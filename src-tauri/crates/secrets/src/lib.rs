@@ -6,12 +6,15 @@
 //! regular expressions, written for source code and not for sentences.
 
 mod assignments;
+mod codes;
 mod commands;
 mod finding;
 mod languages;
 mod lists;
 mod logins;
 mod names;
+mod nearby;
+mod phrases;
 mod private_keys;
 mod prose;
 mod tokens;
@@ -81,11 +84,15 @@ fn after_words(text: &str, doubt: Doubt, found: &mut Vec<Finding>) {
         let finding = commands::after(text, &word, doubt).or_else(|| {
             let name = names::read(text, &word)?;
             found.extend(prose::before(text, &name));
-            assignments::after(text, &name, doubt).or_else(|| prose::after(text, &name, doubt))
+            let next = assignments::after(text, &name, doubt);
+            let next = next.or_else(|| prose::after(text, &name, doubt));
+            // This one may be far off, so the words before it are still read.
+            found.extend(next.is_none().then(|| nearby::after(text, &name)).flatten());
+            next
         });
         at = finding
             .as_ref()
-            .map_or(word.end, |finding| finding.span.end);
+            .map_or(word.end, |finding| finding.span.end.max(word.end));
         found.extend(finding);
     }
 }

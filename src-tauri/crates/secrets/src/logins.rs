@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::codes;
 use crate::finding::{Finding, Kind};
 use crate::values::{self, Value, ends_word, is_among};
 
@@ -19,15 +20,37 @@ const LIKELY: &[&str] = &[
     "zugang",
     "zugangsdaten",
     "identifiants",
+    "auth",
+    "wifi",
+    "wi-fi",
+    "wlan",
 ];
 /// A user's name follows one of these, or a colon.
 const LINKS: &[&str] = &[
     "is", "are", "was", "were", "as", "with", "using", "=", "-", "–", "—",
 ];
+const USUAL_USERS: &[&str] = &["admin", "administrator", "root", "guest", "test", "demo"];
 const MAX_WORDS: usize = 12;
 
 pub fn after(text: &str, word: &Range<usize>) -> Option<Finding> {
     let written = &text[word.clone()];
+    let rest = &text[word.end..];
+    if rest.starts_with('@') {
+        let is_spaced = |found: &Finding| {
+            text[..found.span.start].ends_with(" / ")
+                && text[found.span.start..].starts_with(char::is_alphanumeric)
+        };
+        return pair(text, word.start, false).filter(is_spaced);
+    } else if is_among(written, USUAL_USERS) && rest.starts_with(" / ") {
+        let found = pair(text, word.start, false);
+        return found.filter(|found| values::is_unmistakable(&text[found.span.clone()]));
+    } else if is_among(written, &["open", "opens", "unlock", "unlocks"])
+        && rest.starts_with(" with ")
+    {
+        return opener(Value::at(text, word.end + " with ".len(), ends_word));
+    } else if is_among(written, &["u"]) {
+        return after_initials(text, rest);
+    }
     let is_verb = is_among(written, &["log", "sign", "logs", "signs"])
         && text[word.end..].starts_with(" in ");
     let is_sure = is_among(written, SURE);
@@ -42,13 +65,35 @@ pub fn after(text: &str, word: &Range<usize>) -> Option<Finding> {
         }
         at += piece.len();
         let piece = piece.trim_end_matches([' ', '*']);
-        if (piece.ends_with(':') || is_among(piece, LINKS))
+        if (piece.ends_with([':', ',']) || is_among(piece, LINKS))
             && let Some(found) = pair(text, at, is_sure)
         {
             return Some(found);
         }
     }
     None
+}
+
+/// As in "the safe opens with …". Files also open with programs, so it must be plain what it is.
+fn opener(value: Value) -> Option<Finding> {
+    let is_code =
+        codes::digits(value.onward(40)).is_some_and(|length| length <= value.sample.len());
+    (value.is_present() && (is_code || values::is_unmistakable(value.sample)))
+        .then(|| value.found(Kind::Password))
+}
+
+/// As in "u: root p: …". `rest` follows the "u".
+fn after_initials(text: &str, rest: &str) -> Option<Finding> {
+    let user = rest.strip_prefix(':')?.trim_start();
+    let gap = user[..user.floor_char_boundary(100)].find(char::is_whitespace)?;
+    let rest = user[gap..].trim_start_matches([' ', '\r', '\n', '/']);
+    let rest = rest
+        .strip_prefix(['p', 'P'])?
+        .strip_prefix(':')?
+        .trim_start();
+    let value = Value::at(text, text.len() - rest.len(), ends_word);
+    (value.is_present() && values::is_like_password(value.sample))
+        .then(|| value.found(Kind::Password))
 }
 
 /// The password of the pair that starts at `at`.
@@ -59,18 +104,14 @@ pub fn pair(text: &str, at: usize, is_sure: bool) -> Option<Finding> {
     let length = rest.find(|next: char| !next.is_alphanumeric() && !"@._-+\\".contains(next))?;
     let (user, after) = rest.split_at(length);
     let unmarked = after.trim_start_matches(is_mark);
-    let gaps = [" / ", " and ", " with ", " : ", " | ", "/", ":"];
+    let gaps = [" / ", " and ", " with ", " using ", " : ", " | ", "/", ":"];
     let gap = gaps.iter().find(|gap| unmarked.starts_with(**gap))?;
     let value = Value::at(
         text,
         start + rest.len() - unmarked.len() + gap.len(),
         ends_word,
     );
-    let is_usual_user = user.contains('@')
-        || is_among(
-            user,
-            &["admin", "administrator", "root", "guest", "test", "demo"],
-        );
+    let is_usual_user = user.contains('@') || is_among(user, USUAL_USERS);
     let is_password = match is_usual_user || is_sure && gap.contains('/') {
         true => values::is_like_password(value.sample),
         false => values::is_unmistakable(value.sample),

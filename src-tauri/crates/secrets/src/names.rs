@@ -13,6 +13,8 @@ const PASSWORD_ENDINGS: &[&str] = &[
     "passcode",
     "passwort",
     "psk",
+    "rocommunity",
+    "rwcommunity",
 ];
 /// Before "pass", "key" or "code", these say that it lets someone in.
 const GUARDED: &[&str] = &[
@@ -21,9 +23,60 @@ const GUARDED: &[&str] = &[
     "prod", "sudo", "account", "my", "and",
 ];
 const LOCKS: &[&str] = &[
-    "door", "gate", "alarm", "garage", "safe", "lock", "lockbox", "keypad", "unlock", "entry",
-    "access", "pin", "security", "recovery", "backup",
+    "door",
+    "gate",
+    "alarm",
+    "garage",
+    "safe",
+    "lock",
+    "lockbox",
+    "keypad",
+    "padlock",
+    "building",
+    "entrance",
+    "voicemail",
+    "locker",
+    "copier",
 ];
+/// Right before "code", these say that it lets someone in.
+const CODE_USES: &[&str] = &[
+    "unlock",
+    "disarm",
+    "entry",
+    "access",
+    "pin",
+    "security",
+    "recovery",
+    "backup",
+    "activation",
+];
+const CODE_WORDS: &[&str] = &[
+    "pin",
+    "passkey",
+    "combination",
+    "combo",
+    "keypad",
+    "lockbox",
+    "padlock",
+    "unlock",
+];
+/// Names of two words for what a person chooses or writes down, such as "seed phrase".
+const PASSWORD_PAIRS: &[(&[&str], &[&str])] = &[
+    (
+        &["wifi", "fi", "wlan", "wpa", "shared", "preshared"],
+        &["key"],
+    ),
+    (
+        &[
+            "seed", "recovery", "backup", "secret", "wallet", "pass", "mnemonic",
+        ],
+        &["phrase", "words"],
+    ),
+    (&["security", "secret"], &["answer"]),
+    (&["community"], &["string"]),
+];
+/// "fa" is what is left of "2FA".
+const SECOND_FACTORS: &[&str] = &["totp", "otp", "mfa", "fa", "authenticator"];
 /// Before "token" or "secret", these rule out a lexer's, a theme's or a cluster's.
 const ISSUED_FOR: &[&str] = &[
     "bot", "refresh", "session", "jwt", "bearer", "deploy", "webhook", "oauth", "shared",
@@ -59,6 +112,8 @@ const SECRET_KEYS: &[&str] = &[
     "role",
     "subscription",
     "recovery",
+    "product",
+    "activation",
 ];
 const OTHER_KEYS: &[&str] = &[
     "public",
@@ -188,7 +243,7 @@ pub struct Name<'a> {
     pub class: Class,
     /// The secret word is the last, and is not a bare `key`, `pass` or the like.
     pub is_telling: bool,
-    /// It can only be a credential's, as "API token" can and "color token" cannot.
+    /// It can only be a credential's, as "API token" and "door code" can, and "color token" cannot.
     pub is_qualified: bool,
 }
 
@@ -247,6 +302,21 @@ fn ends_with_any(part: &str, endings: &[&str]) -> bool {
         .any(|ending| part[part.len().saturating_sub(ending.len())..].eq_ignore_ascii_case(ending))
 }
 
+/// As in "the code for the garage". `rest` follows the word "code".
+fn is_for_a_lock(rest: &str) -> bool {
+    let mut words = rest[..rest.floor_char_boundary(LONGEST)]
+        .split([' ', ',', '.'])
+        .skip(1);
+    words
+        .next()
+        .is_some_and(|word| is_among(word, &["for", "to"]))
+        && words.take(4).any(|word| is_among(word, LOCKS))
+}
+
+pub fn is_aspect(word: &str) -> bool {
+    is_among(word, ASPECTS)
+}
+
 /// `None` for a word that says nothing of a secret.
 pub fn read<'a>(text: &'a str, span: &Range<usize>) -> Option<Name<'a>> {
     let word = &text[span.start.max(span.end.saturating_sub(LONGEST))..span.end];
@@ -265,12 +335,23 @@ pub fn read<'a>(text: &'a str, span: &Range<usize>) -> Option<Name<'a>> {
     for (index, part) in parts(word).enumerate() {
         let is_bare = index == 0 && !is_joined;
         is_telling = false;
-        if ends_with_any(part, PASSWORD_ENDINGS) {
+        let is_pair =
+            |(first, last): &(&[&str], &[&str])| is_among(part, last) && is_among(previous, first);
+        if ends_with_any(part, PASSWORD_ENDINGS) || PASSWORD_PAIRS.iter().any(is_pair) {
             (class, is_telling) = (Some(Class::Password), true);
-        } else if is_among(part, &["pin"])
-            || is_among(part, &["code", "combination"]) && is_among(previous, LOCKS)
+        } else if is_among(part, &["code", "codes"])
+            && (is_among(previous, LOCKS)
+                || is_among(previous, CODE_USES)
+                || is_for_a_lock(&text[span.end..]))
         {
-            class = Some(Class::Digits);
+            (class, is_qualified) = (Some(Class::Digits), true);
+        } else if is_among(part, CODE_WORDS) {
+            (class, is_qualified) = (
+                Some(Class::Digits),
+                part == "PIN" || is_among(part, &["passkey"]),
+            );
+        } else if is_among(part, &["seed", "key", "secret"]) && is_among(previous, SECOND_FACTORS) {
+            (class, is_telling, is_qualified) = (Some(Class::Secret), true, true);
         } else if is_bare && is_among(part, &["pass"]) && !previous.is_empty() {
             // A compiler's pass and a ski pass are none.
             let is_guarded = is_among(previous, GUARDED) || is_among(previous, &["the", "with"]);
@@ -293,8 +374,6 @@ pub fn read<'a>(text: &'a str, span: &Range<usize>) -> Option<Name<'a>> {
                 || is_among(previous, SECRET_KEYS)
                 || is_among(previous, ISSUED_FOR);
             class = Some(Class::Secret).filter(|_| !is_among(previous, OTHER_TOKENS));
-        } else if is_among(part, &["key"]) && is_among(previous, &["wifi", "fi", "wlan", "wpa"]) {
-            (class, is_telling) = (Some(Class::Password), true);
         } else if is_among(part, &["key"]) {
             is_telling = index > 0 || is_among(previous, SECRET_KEYS);
             if is_among(previous, SECRET_KEYS) {

@@ -3,6 +3,7 @@
 use crate::finding::{Doubt, Finding};
 use crate::names::{self, Class, Name};
 use crate::values::{self, Value, ends_word, is_among};
+use crate::{codes, phrases};
 
 const LINKS: &[&str] = &[
     "is", "was", "to", "be", "ist", "est", "es", "=", "-", "–", "—", "->", "→", "|",
@@ -22,6 +23,11 @@ const FILLERS: &[&str] = &[
     "will",
     "should",
     "value",
+    "there",
+    "here",
+    "also",
+    "again",
+    "actually",
 ];
 /// These open a few words on what the credential is for.
 const PREPOSITIONS: &[&str] = &[
@@ -37,6 +43,7 @@ const DETERMINERS: &[&str] = &["the", "a", "an", "our", "my", "its", "this", "th
 const REPORTS: &[&str] = &[
     "says", "said", "say", "told", "wrote", "and", "but", "so", "is", "was",
 ];
+const PRONOUNS: [&str; 3] = ["it is ", "it's ", "it’s "];
 /// Without one of these, "the password to" leads to a person or a door.
 const CHANGES: [&str; 5] = ["set", "chang", "updat", "rotat", "switch"];
 /// How far back a sentence is read, in bytes.
@@ -51,27 +58,40 @@ pub fn after(text: &str, name: &Name, doubt: Doubt) -> Option<Finding> {
         return after_flag(text, name, doubt);
     }
     let rest = text[name.span.end..].trim_start_matches(['`', '*']);
+    if let Some(found) = in_next_clause(text, rest, name) {
+        return Some(found);
+    }
     let mut rest = rest.strip_prefix("'s").unwrap_or(rest);
     let is_subject = doubt == Doubt::Hide || !is_object(text, name);
     let mut in_aside = rest.starts_with(',');
     rest = &rest[usize::from(in_aside)..];
     let (mut is_linked, mut is_next) = (false, !in_aside);
+    // Not so in "the password E2E-test is flaky", nor in another language.
+    let mut may_be_words = true;
     for index in 0..MAX_WORDS {
         let at = text.len() - rest.strip_prefix(' ')?.trim_start_matches(' ').len();
         let value = Value::at(text, at, ends_word);
         // As in "password for staging …", with no link.
         is_next |= doubt == Doubt::Hide && in_aside && index == 2;
-        let is_meant =
-            is_subject || !is_linked || values::is_unmistakable(value.sample) && !value.is_quoted();
-        if is_next
-            && is_meant
-            && value.is_present()
-            && is_credential(name, &value, is_linked, doubt)
-        {
-            return Some(value.found(name.kind()));
+        let is_beyond_doubt = || {
+            values::is_unmistakable(value.sample)
+                && !value.is_quoted()
+                && !values::is_hex(value.sample)
+        };
+        if is_next && value.is_present() && (is_subject || !is_linked || is_beyond_doubt()) {
+            let is_stated = is_linked && may_be_words && !is_object(text, name);
+            let found = Finding::longest([
+                is_credential(name, &value, is_linked, doubt).then(|| value.found(name.kind())),
+                codes::at(name, &value, is_linked),
+                phrases::at(name, &value, clause_before(text, name)).filter(|_| is_stated),
+            ]);
+            if found.is_some() {
+                return found;
+            }
         }
         let word = value.sample;
-        rest = value.after().trim_start_matches(['`', '"', '\'', ')', '*']);
+        rest = value.after().strip_prefix("'s").unwrap_or(value.after());
+        rest = rest.trim_start_matches(['`', '"', '\'', ')', '*']);
         rest = rest.strip_prefix(',').filter(|_| in_aside).unwrap_or(rest);
         let has_colon = rest.starts_with(':');
         rest = &rest[usize::from(has_colon)..];
@@ -79,6 +99,8 @@ pub fn after(text: &str, name: &Name, doubt: Doubt) -> Option<Finding> {
             && (is_among(word, CLAUSE_STARTS)
                 || word.starts_with(char::is_uppercase)
                     && name.word.starts_with(char::is_lowercase));
+        may_be_words &= !(starts_clause && !is_among(word, CLAUSE_STARTS)
+            || is_among(word, &["ist", "est", "es"]));
         let opens_aside = !is_linked
             && !in_aside
             && (is_among(word, PREPOSITIONS) || word.starts_with('(') || starts_clause);
@@ -100,12 +122,45 @@ pub fn after(text: &str, name: &Name, doubt: Doubt) -> Option<Finding> {
     None
 }
 
+/// "…my password, it's now X", "a password, X, which…" and "…password expired. The new one is X".
+/// `rest` follows the name.
+fn in_next_clause(text: &str, rest: &str, name: &Name) -> Option<Finding> {
+    let password_at = |skipped: usize| {
+        let from = rest[skipped..]
+            .strip_prefix("now ")
+            .unwrap_or(&rest[skipped..]);
+        let value = Value::at(text, text.len() - from.len(), ends_word);
+        (value.is_present() && values::is_like_password(value.sample)).then_some(value)
+    };
+    if name.class != Class::Password {
+        return None;
+    }
+    let near = rest[..rest.floor_char_boundary(REACH)].to_ascii_lowercase();
+    let clause = near
+        .strip_prefix([',', ';', '.'])
+        .and_then(|it| it.strip_prefix(' '));
+    let pronoun = PRONOUNS
+        .iter()
+        .find(|it| clause.is_some_and(|clause| clause.starts_with(**it)));
+    let value = match (pronoun, near.split_once("new one is ")) {
+        (Some(pronoun), _) => password_at(2 + pronoun.len()),
+        (None, Some((_, after))) => password_at(near.len() - after.len()),
+        (None, None) if near.starts_with(", ") => password_at(2).filter(|value| {
+            value.after().starts_with(", which") || values::is_unmistakable(value.sample)
+        }),
+        (None, None) => None,
+    };
+    value.map(|value| value.found(name.kind()))
+}
+
+fn clause_before<'a>(text: &'a str, name: &Name) -> &'a str {
+    let mut clauses = recent(text, name.span.start).rsplit(['.', ',', ':', ';', '\n', '(']);
+    clauses.next().unwrap_or_default()
+}
+
 /// Whether the sentence is about something else, as in "the error for a wrong password is …".
 fn is_object(text: &str, name: &Name) -> bool {
-    let clause = recent(text, name.span.start)
-        .rsplit(['.', ',', ':', ';', '\n', '('])
-        .next();
-    let words: Vec<_> = clause.unwrap_or_default().split_whitespace().collect();
+    let words: Vec<_> = clause_before(text, name).split_whitespace().collect();
     let start = words.iter().rposition(|word| is_among(word, REPORTS));
     let words = &words[start.map_or(0, |at| at + 1)..];
     let joins = |word: &&str| {
@@ -136,7 +191,14 @@ pub fn before(text: &str, name: &Name) -> Option<Finding> {
         return None;
     }
     let lead = recent(text, name.span.start);
-    let links = [" is the ", " as the ", " is my ", " is our ", " as "];
+    let links = [
+        " is the ",
+        " as the ",
+        " is my ",
+        " is our ",
+        " as ",
+        " into the ",
+    ];
     let link = links.iter().filter_map(|link| lead.rfind(link)).max()?;
     let start = lead[..link].rfind([' ', '\n']).map_or(0, |space| space + 1);
     let value = Value::at(text, name.span.start - lead.len() + start, ends_word);
@@ -144,7 +206,9 @@ pub fn before(text: &str, name: &Name) -> Option<Finding> {
         lead[link..].split_whitespace().count() <= 5 && !lead[link..].contains(['.', ',', '\n']);
     // "KeePass2 is the password manager."
     let next = Value::at(text, text.ceil_char_boundary(name.span.end + 1), ends_word).sample;
-    let is_noun = !text[name.span.end..].starts_with(' ') || is_among(next, PREPOSITIONS);
+    let is_noun = !text[name.span.end..].starts_with(' ')
+        || is_among(next, PREPOSITIONS)
+        || is_among(next, &["field", "box", "prompt"]) && lead[link..].starts_with(" into");
     let fits = match name.class {
         Class::Password => values::is_like_password(value.sample),
         _ => values::is_made_by_machine(value.sample, 16),
@@ -190,9 +254,19 @@ fn is_credential(name: &Name, value: &Value, is_linked: bool, doubt: Doubt) -> b
     }
     match name.class {
         Class::Password => values::is_like_password(sample) || is_number(6) || is_quoted || is_code,
-        Class::Digits => (is_linked || name.word == "PIN") && values::is_pin(sample),
+        // `codes` has looked for one already.
+        Class::Digits => name.word == "PIN" && values::is_pin(sample),
         Class::MaybePassword => {
-            is_linked && values::is_like_password(sample) && !values::is_hex(sample)
+            // The verb takes flags and attributes: "pass -march=x86-64".
+            let follows_a_label = || {
+                !name.word.to_ascii_lowercase().ends_with("pass")
+                    || sample.starts_with(char::is_alphanumeric)
+                        && !sample.contains('=')
+                        && values::is_unmistakable(sample)
+            };
+            values::is_like_password(sample)
+                && !values::is_hex(sample)
+                && (is_linked || follows_a_label())
         }
         Class::Secret if is_linked => name.fits_key(sample, 10),
         // After a plain word, hexadecimal is more likely a commit.

@@ -139,6 +139,11 @@ impl<'a> Value<'a> {
         &self.text[self.start + self.sample.len()..]
     }
 
+    /// Up to `limit` bytes from its start, for a credential of several words.
+    pub fn onward(&self, limit: usize) -> &'a str {
+        &self.text[self.start..self.text.floor_char_boundary(self.start + limit)]
+    }
+
     /// Whether there is anything to hide, so that hiding twice changes nothing.
     pub fn is_present(&self) -> bool {
         !self.sample.is_empty() && !self.text[self.start..].starts_with(REDACTED)
@@ -196,6 +201,12 @@ pub fn is_hex(value: &str) -> bool {
 
 pub fn is_pin(value: &str) -> bool {
     (4..=12).contains(&value.len()) && value.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+pub fn is_year(value: &str) -> bool {
+    value
+        .parse()
+        .is_ok_and(|year: u16| (2000..2040).contains(&year))
 }
 
 fn has_digit(value: &str) -> bool {
@@ -269,7 +280,10 @@ pub fn is_stand_in(value: &str) -> bool {
     let is_word = |word: &str| !word.is_empty() && !has_digit(word);
     let is_call = value
         .split_once(['(', '[', '<'])
-        .is_some_and(|(name, _)| is_word(name) && name.split(['.', ':']).all(is_name));
+        .is_some_and(|(name, arguments)| {
+            let is_function = is_word(name) || arguments.is_empty() && is_worded(name);
+            is_function && !name.is_empty() && name.split(['.', ':']).all(is_name)
+        });
     let is_path = (value.contains('/') || value.contains(":\\"))
         && value
             .split(['/', '\\', '-', '_', '.'])

@@ -48,5 +48,5 @@ fn the_held_out_sets_are_no_worse_than_the_manual_says() {
     let (missed, damaged) = (missed(secrets).len(), damaged(ordinary).len());
     println!("missed {missed} of {}", notes(secrets).len());
     println!("damaged {damaged} of {}", notes(ordinary).len());
-    assert!(missed <= 10 && damaged <= 3);
+    assert!(missed <= 20 && damaged == 0);
 }

@@ -158,6 +158,13 @@ fn a_private_key_goes_whole_or_cut_short() {
 }
 
 #[test]
+fn a_password_that_starts_like_a_code_or_a_word_goes_whole() {
+    assert_replaced("1234 and more", &["password: \"{}\""]);
+    assert_replaced("1234!x", &["password={}", "The password is {}."]);
+    assert_replaced("plums!", &["password: {}"]);
+}
+
+#[test]
 fn history_also_loses_what_is_doubtful() {
     for text in [
         "token = doubtful",
@@ -228,6 +235,15 @@ fn any_mix_of_pieces_gives_ordered_spans_on_character_boundaries() {
         "@",
         "-u ",
         "mysql -p",
+        "echo x | sudo -S",
+        "htpasswd -b ",
+        "u: ",
+        "p:",
+        "admin / ",
+        ", it is ",
+        "door code",
+        "12-34",
+        "plum",
         "Bearer ",
         "Authorization: ",
         "sk-",
