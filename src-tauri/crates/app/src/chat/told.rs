@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use jiff::SignedDuration;
 use memhtml_base::Result;
+use memhtml_import::Fence;
 use memhtml_install::hosts::HookEvent;
 use memhtml_install::{Mode, Settings};
 use memhtml_store::{PastChat, PastTurn, Store, marked};
@@ -99,7 +100,10 @@ fn from_history(
     };
     // A tool that has hit its limit is often still open, so no hook has seen its chat end.
     let until = call.deadline().min(Instant::now() + CATCHING_UP);
-    history::catch_up(call.env, settings, store, &|_| Instant::now() < until)?;
+    let fence = Fence::unasked(call.env, call.folder());
+    history::catch_up(call.env, settings, store, &fence, &|_| {
+        Instant::now() < until
+    })?;
     Ok(match looks_back {
         LooksBack::Asks(topic) => {
             let found = store.best_turn(&topic, call.payload.session.unwrap_or_default())?;

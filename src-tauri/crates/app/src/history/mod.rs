@@ -6,6 +6,7 @@ mod saved;
 use std::path::{Path, PathBuf};
 
 use memhtml_base::{Environment, Error, ErrorKind, Result, Watch};
+use memhtml_import::Fence;
 use memhtml_install::hosts::{self, HOSTS};
 use memhtml_install::{
     Choices, Consent, HistoryOffer, Mode, Privacy, Request, Settings, Status, Target,
@@ -13,6 +14,7 @@ use memhtml_install::{
 };
 use memhtml_store::Store;
 
+use crate::jobs;
 pub use reading::TraceReport;
 pub(crate) use saved::tool_name;
 pub use saved::{EarlierChats, SavedChat, earlier_chats, saved_chats};
@@ -154,7 +156,7 @@ pub fn index(env: &Environment, store: &Store, watch: Watch) -> Result<TraceRepo
     }
     let named = env.var("MEMHTML_TRACE_ROOT").map(|root| env.absolute(root));
     if named.is_none() && is_shared(&settings) {
-        return catch_up(env, &settings, store, watch);
+        return catch_up(env, &settings, store, &Fence::default(), watch);
     }
     let root = named.or_else(|| HOSTS.iter().find_map(|host| host.usual_trace_root(env)));
     index_trace_root(env, &settings, store, &root.unwrap_or_default(), watch)
@@ -164,9 +166,11 @@ pub(crate) fn catch_up(
     env: &Environment,
     settings: &Settings,
     store: &Store,
+    fence: &Fence,
     watch: Watch,
 ) -> Result<TraceReport> {
-    reading::read(env, settings, store, &reading::all_places(env), watch)
+    let places = reading::all_places(env);
+    reading::read(env, settings, store, &places, fence, watch)
 }
 
 /// The background job. It stops as soon as history is switched off or a pause begins.
@@ -183,7 +187,7 @@ pub(crate) fn keep_current(env: &Environment, store: &Store) -> Result<()> {
         }
         checked.get().1
     };
-    catch_up(env, &settings, store, &goes_on).map(drop)
+    catch_up(env, &settings, store, &jobs::fence(env), &goes_on).map(drop)
 }
 
 /// The folder that a hook's `--trace-root` names.
@@ -196,7 +200,7 @@ pub(crate) fn index_trace_root(
 ) -> Result<TraceReport> {
     let hosts = HOSTS.iter().filter(|host| host.has_indexable_transcripts);
     let places: Vec<_> = hosts.map(|host| (host, root.to_owned())).collect();
-    reading::read(env, settings, store, &places, watch)
+    reading::read(env, settings, store, &places, &Fence::default(), watch)
 }
 
 /// ChatGPT's or Claude's data export.
@@ -209,5 +213,47 @@ pub fn import_exports(
     match is_shared(&Settings::load(env)?) {
         true => reading::read_exports(env, store, files, watch),
         false => Err(switched_off()),
+    }
+}
+
+#[cfg(test)]
+#[cfg(unix)]
+mod tests {
+    use memhtml_base::Os;
+    use serde_json::json;
+
+    use super::*;
+    use crate::jobs::STARTED_IN;
+    use crate::testing::Home;
+
+    #[test]
+    fn on_macos_a_chat_waits_if_its_guarded_folder_would_have_to_be_opened() {
+        let mut home = Home::new();
+        home.env.os = Os::MacOs;
+        let store = home.remember();
+        accept(&home.env).unwrap();
+        let chat = |home: &Home, id: &str, project: &str| {
+            let message = json!({ "role": "user", "content": format!("Tell me about {id}.") });
+            let cwd = home.project(project);
+            let line = json!({ "type": "user", "sessionId": id, "cwd": cwd, "message": message });
+            home.write(
+                format!(".claude/projects/p/{id}.jsonl"),
+                &format!("{line}\n"),
+            );
+        };
+        let saved = |home: &Home| {
+            keep_current(&home.env, &store).unwrap();
+            store.saved_chats(10).unwrap().len()
+        };
+        chat(&home, "herons", "Documents/blog");
+        assert_eq!(saved(&home), 1, "with no pause, no folder is opened");
+
+        home.set(|settings| settings.paused_projects.push(home.project("src/client")));
+        chat(&home, "egrets", "Documents/blog");
+        chat(&home, "storks", "src/shop");
+        assert_eq!(saved(&home), 2);
+        let tool_is_in = home.at("Documents/blog").display().to_string();
+        home.env.vars.insert(STARTED_IN.into(), tool_is_in);
+        assert_eq!(saved(&home), 3);
     }
 }

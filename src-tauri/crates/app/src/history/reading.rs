@@ -7,9 +7,10 @@ use std::time::SystemTime;
 
 use jiff::Timestamp;
 use memhtml_base::{Environment, Error, Progress, Result, Stage, Watch};
+use memhtml_import::Fence;
 use memhtml_import::chats::{self, Bookmarks, Line, Part};
 use memhtml_install::Settings;
-use memhtml_install::hosts::{self, HOSTS, Host, Message, Transcript};
+use memhtml_install::hosts::{self, Form, HOSTS, Host, Message, Transcript};
 use memhtml_store::{Excerpt, Prompt, Said, Store};
 use serde::Serialize;
 
@@ -94,6 +95,7 @@ pub(crate) fn read(
     settings: &Settings,
     store: &Store,
     places: &[Place],
+    fence: &Fence,
     watch: Watch,
 ) -> Result<TraceReport> {
     let all = find(env, places);
@@ -116,7 +118,13 @@ pub(crate) fn read(
             break;
         }
         let changed = Timestamp::try_from(found.changed).ok();
+        let mut is_put_off = false;
         let read = chats::read(found.host, &found.transcript, &known, &mut |part| {
+            // A part of no chat would mark the whole file as read.
+            if must_wait(&part, settings, fence) || is_put_off && part.session.is_empty() {
+                is_put_off = true;
+                return matches!(found.transcript.form, Form::Database(_)) && intake.goes_on();
+            }
             is_tail.get_or_insert(part.carries_on);
             intake.take(part, changed)
         });
@@ -139,6 +147,16 @@ pub(crate) fn read(
         }
     }
     intake.finish()
+}
+
+/// Only its folder tells whether a chat was held in a paused project, and `fence` may bar that.
+fn must_wait(part: &Part, settings: &Settings, fence: &Fence) -> bool {
+    let mut pauses = settings.privacy.unsaved.iter();
+    let folders = part.lines.iter().filter_map(|line| line.folder.as_deref());
+    (!settings.paused_projects.is_empty() || pauses.any(|pause| pause.project.is_some()))
+        && HashSet::<_>::from_iter(folders)
+            .into_iter()
+            .any(|folder| fence.bars(folder.as_ref()))
 }
 
 /// The user chose these files, so no earlier pause keeps their chats out.

@@ -3,12 +3,11 @@
 use std::path::Path;
 
 use memhtml_base::{Environment, Result};
-use memhtml_import::Fence;
 use memhtml_install::Settings;
 use memhtml_store::{Destination, Store};
 
 use super::{Plan, Source, Wanted};
-use crate::jobs::STARTED_IN;
+use crate::jobs::fence;
 
 pub(crate) fn is_due(env: &Environment, root: &Path) -> bool {
     Store::follows_any(root)
@@ -22,10 +21,6 @@ pub fn is_on(settings: &Settings) -> bool {
 pub fn switch(env: &Environment, is_on: bool) -> Result<()> {
     Settings::update(env, |settings| settings.privacy.following_off = !is_on)?;
     Ok(())
-}
-
-fn fence(env: &Environment) -> Fence {
-    Fence::unasked(env, env.var(STARTED_IN).map(Path::new))
 }
 
 /// An earlier release kept no record of its sources. A file that it imported counts if the source
@@ -72,6 +67,7 @@ mod tests {
     use memhtml_base::Os;
 
     use super::*;
+    use crate::jobs::STARTED_IN;
     use crate::testing::Home;
 
     const PROJECTS: [&str; 3] = ["src/shop", "Documents/blog", "Desktop/game"];

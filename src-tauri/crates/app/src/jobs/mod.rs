@@ -14,6 +14,7 @@ use std::time::Instant;
 
 use memhtml_base::digest::sha256;
 use memhtml_base::{Environment, Error, OwnFile, Result, lock, log};
+use memhtml_import::Fence;
 use memhtml_install::Settings;
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +53,11 @@ pub fn start_due(env: &Environment, root: &Path, occasion: Occasion) {
             job.start(env, root);
         }
     }
+}
+
+/// The folders that the running job must stay out of.
+pub(crate) fn fence(env: &Environment) -> Fence {
+    Fence::unasked(env, env.var(STARTED_IN).map(Path::new))
 }
 
 /// Makes every commit of this process an occasion.
