@@ -8,8 +8,8 @@ use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
 
 use super::{Bookmarks, Part, Take, lines};
 
-/// Past this a file is taken to end, since a small one can unpack to any length.
-const MAX_TEXT_BYTES: u64 = 16 << 30;
+/// A small file can unpack to any length.
+const MAX_TEXT_GB: u64 = 16;
 
 pub(super) fn read(
     host: &'static Host,
@@ -25,7 +25,7 @@ pub(super) fn read(
     }
     let open_at = |offset| {
         let file = BufReader::new(File::open(&transcript.file)?);
-        let mut text = Frames::of(file)?.take(MAX_TEXT_BYTES);
+        let mut text = Bounded(Frames::of(file)?.take(MAX_TEXT_GB << 30));
         let passed = io::copy(&mut text.by_ref().take(offset), &mut io::sink())?;
         Ok((passed == offset).then_some(text))
     };
@@ -43,6 +43,19 @@ pub(super) fn read(
         });
     }
     Ok(())
+}
+
+/// Fails at the limit, where `io::Take` would pretend that the text ends.
+struct Bounded<Text>(io::Take<Text>);
+
+impl<Text: Read> Read for Bounded<Text> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        if self.0.limit() == 0 && self.0.get_mut().read(&mut [0])? > 0 {
+            let cause = format!("unpacked, it is larger than the limit of {MAX_TEXT_GB} GB");
+            return Err(io::Error::other(cause));
+        }
+        self.0.read(bytes)
+    }
 }
 
 /// The decoder reads one frame, and a file may hold several.
@@ -67,5 +80,17 @@ impl Read for Frames {
             }
         }
         Ok(0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_past_the_limit_is_refused_and_not_cut() {
+        let read = |limit| io::read_to_string(Bounded(b"four".take(limit)));
+        assert_eq!(read(4).unwrap(), "four");
+        assert!(read(3).unwrap_err().to_string().contains("limit of 16 GB"));
     }
 }
