@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use memhtml_store::{BatchOptions, Draft, ErrorKind, Provenance, Signal};
+use memhtml_store::{BatchOptions, Caller, Draft, ErrorKind, Provenance, Reach, Signal};
 
 use crate::support::{Fixture, draft};
 
@@ -115,4 +115,33 @@ fn a_memory_past_260_characters_is_written_changed_and_archived() {
     let archived = fixture.store.archive(&path, "old").unwrap().archive_path;
     assert!(fixture.committed(&archived).is_some());
     fixture.assert_sound();
+}
+
+#[test]
+fn a_chat_that_asks_for_another_memorys_former_path_gets_a_name_beside_it() {
+    let fixture = Fixture::new();
+    let old = fixture.save("Gate", "The gate is shut.");
+    let store = fixture.store.clone().with_caller(Caller {
+        reach: Reach::Project,
+        ..Caller::default()
+    });
+    let archived = store.archive(&old, "old").unwrap().archive_path;
+    let at = |path: &str, strict_path| Draft {
+        path: Some(path.into()),
+        strict_path,
+        ..draft("Heron", &format!("Heron nests at {path}."))
+    };
+    let refusal = store.write(&at(&old, true)).unwrap_err();
+    assert_eq!(refusal.kind(), ErrorKind::Conflict);
+    assert!(refusal.to_string().contains("the path of another memory"));
+    let beside = store.write(&at(&old, false)).unwrap().path;
+    assert_eq!(beside, "areas/inbox/gate-2.html");
+    assert_eq!(store.resolve(&old).unwrap().path, archived);
+    let unused = "areas/birds/heron.html";
+    assert_eq!(store.write(&at(unused, true)).unwrap().path, unused);
+    let of_a_program = Draft {
+        path: Some(old.clone()),
+        ..draft("Gate", "The gate is open.")
+    };
+    assert_eq!(fixture.store.write(&of_a_program).unwrap().path, old);
 }

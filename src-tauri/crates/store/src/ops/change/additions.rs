@@ -69,7 +69,7 @@ pub enum Unique {
         path: String,
         hash: String,
     },
-    /// Set apart, if another project or another title has the same.
+    /// If another project or title has the same text, `source` ends in a line that sets it apart.
     New {
         source: String,
         hash: String,
@@ -105,7 +105,8 @@ impl Change<'_> {
         filed: &Draft,
         folder: Option<&str>,
     ) -> Result<Result<Placed>> {
-        let wanted = self.files.place(filed, &ready.memory, folder);
+        let reach = self.store.caller.reach;
+        let wanted = self.files.place(filed, &ready.memory, folder, reach);
         let asked_for = wanted.as_deref().ok().or(filed.path.as_deref());
         let workspace = asked_for.and_then(|path| paths::workspace(path.trim_start_matches('/')));
         let (source, hash) = match self.unique(&ready.source, &ready.memory, workspace)? {

@@ -11,6 +11,7 @@ use crate::format::{ARCHIVED_FROM, HeadEdit, LAST_EDITED, Memory};
 use crate::git::FileChange;
 use crate::identity::{self, Traits};
 use crate::index::Index;
+use crate::projects::Reach;
 use crate::purge::Tombstones;
 use crate::text::given;
 use crate::{Draft, Error, MemoryType, Result, paths, time};
@@ -62,16 +63,18 @@ impl<'a> PendingCommit<'a> {
     }
 
     /// The path for a new memory. `folder` overrides the one that the draft implies.
-    pub fn place(&self, draft: &Draft, memory: &Memory, folder: Option<&str>) -> Result<String> {
+    pub fn place(
+        &self,
+        draft: &Draft,
+        memory: &Memory,
+        folder: Option<&str>,
+        reach: Reach,
+    ) -> Result<String> {
+        let own = Traits::of("", memory);
         if let Some(typed) = given(&draft.path) {
             let path = typed.strip_prefix('/').unwrap_or(typed);
-            if paths::is_usable(path) && self.is_taken(path)? {
-                return Err(
-                    Error::new(ErrorKind::Conflict, format!("{path} exists already."))
-                        .hint("Correct that memory, or leave the path out."),
-                );
-            } else if paths::is_usable(path) {
-                return self.spelled(path);
+            if paths::is_usable(path) {
+                return self.asked_for(path, &own, draft.strict_path, reach);
             } else if draft.strict_path {
                 return Err(Error::invalid(format!("{typed} cannot be the path of a memory."))
                     .hint("Start it with projects/, areas/ or resources/, end it with .html, and use names that Windows allows."));
@@ -83,7 +86,26 @@ impl<'a> PendingCommit<'a> {
         }
         let folder =
             self.spelled(&folder.map_or_else(|| paths::folder_for(draft), String::from))?;
-        self.free_name(&folder, &stem, &Traits::of("", memory))
+        self.free_name(&folder, &stem, &own)
+    }
+
+    /// `path` itself, but a chat gets a name beside it if another memory used to be there. A program
+    /// that names its own paths may mean to use one again.
+    fn asked_for(&self, path: &str, own: &Traits, is_strict: bool, reach: Reach) -> Result<String> {
+        let conflict = |what: &str| Error::new(ErrorKind::Conflict, format!("{path} {what}"));
+        if self.is_taken(path)? {
+            let hint = "Correct that memory, or leave the path out.";
+            return Err(conflict("exists already.").hint(hint));
+        }
+        let path = self.spelled(path)?;
+        if !reach.is_confined() || !self.was_anothers(&path, own)? {
+            return Ok(path);
+        } else if is_strict {
+            let cause = "was the path of another memory, and a chat may still hold it.";
+            return Err(conflict(cause).hint("Choose another path, or leave it out."));
+        }
+        let (folder, stem) = paths::split(&path);
+        self.free_name(folder, stem, own)
     }
 
     pub fn create(&mut self, path: &str, source: String) {
@@ -223,15 +245,17 @@ impl<'a> PendingCommit<'a> {
 
     /// No memory gets a path that another has had, since a chat may still hold that path.
     fn free_name(&self, folder: &str, stem: &str, own: &Traits) -> Result<String> {
+        paths::free_name(folder, stem, &own.hash, |path| {
+            Ok(self.is_taken(path)? || self.was_anothers(path, own)?)
+        })
+    }
+
+    fn was_anothers(&self, path: &str, own: &Traits) -> Result<bool> {
         let purged = self
             .purged
             .get_or_init(|| Tombstones::of_store(self.folder));
         let purged = purged.as_ref().map_err(Error::clone)?;
-        paths::free_name(folder, stem, &own.hash, |path| {
-            Ok(self.is_taken(path)?
-                || self.index.was_anothers(path, own)?
-                || purged.had_another_at(path, &own.hash))
-        })
+        Ok(self.index.was_anothers(path, own)? || purged.had_another_at(path, &own.hash))
     }
 
     /// As the disk spells its folders, or will once this commit has made them.
