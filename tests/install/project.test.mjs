@@ -111,9 +111,9 @@ test("no file stays hidden from git once it holds the user's own lines", () => {
   const home = committed();
   for (const host of FOUR) home.install(host, ...APP);
   assert.ok(!home.exists("app/CLAUDE.md") && !home.exists("app/AGENTS.md"));
-  const chat = (event = "session-start") => {
-    const input = JSON.stringify({ session_id: crypto.randomUUID(), cwd: home.at("app") });
-    home.run(["hook", event, "--host", "claude"], { input, cwd: home.at("app") });
+  const chat = (event = "session-start", cwd = home.at("app")) => {
+    const input = JSON.stringify({ session_id: crypto.randomUUID(), cwd, prompt: "Pull, please." });
+    home.run(["hook", event, "--host", "claude"], { input, cwd });
     return home.changes("app").trim();
   };
   assert.equal(chat(), "");
@@ -124,6 +124,16 @@ test("no file stays hidden from git once it holds the user's own lines", () => {
   assert.equal(chat(), "?? .mcp.json");
   home.replaceIn("app/.cursor/mcp.json", '"mcpServers": {', '"mcpServers": { "mine": {},');
   assert.equal(chat("stop"), "?? .cursor/mcp.json\n?? .mcp.json");
+
+  // Edited in the middle of a chat that is held in a subfolder, and then a teammate's arrives.
+  home.git("clone", "-q", "app", "team");
+  home.write("team/opencode.json", "{}\n");
+  home.git("-C", "team", "add", ".");
+  home.git("-C", "team", "commit", "-qm", "Settings");
+  home.replaceIn("app/opencode.json", "{", '{ "model": "mine",');
+  assert.match(chat("user-prompt-submit", home.at("app/src")), /opencode\.json/);
+  assert.match(home.spawn("git", ["-C", "app", "pull", "../team"]).stderr, /would be overwritten/);
+  assert.match(home.read("app/opencode.json"), /mine/);
 });
 
 test("for one person, instructions that git tracks get no note", () => {

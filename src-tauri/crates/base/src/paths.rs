@@ -65,3 +65,22 @@ pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 pub fn is_store(root: &Path) -> bool {
     root.join(".git").exists() && root.join(".memhtml").is_dir()
 }
+
+/// In a linked work tree or a submodule, `.git` is a file that names these.
+pub struct GitFolders {
+    pub own: PathBuf,
+    pub common: PathBuf,
+}
+
+impl GitFolders {
+    pub fn of(root: &Path) -> Self {
+        let dot_git = root.join(".git");
+        let pointer = fs::read_to_string(&dot_git).unwrap_or_default();
+        let own = pointer
+            .strip_prefix("gitdir:")
+            .map_or(dot_git, |to| root.join(to.trim()));
+        let common = fs::read_to_string(own.join("commondir"));
+        let common = common.map_or_else(|_| own.clone(), |to| own.join(to.trim()));
+        Self { own, common }
+    }
+}

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use memhtml_base::lock;
+use memhtml_base::paths::GitFolders;
 
 use crate::disk::{self, create_private};
 use crate::error::{At, Error, ErrorKind, Result};
@@ -186,23 +187,4 @@ fn name_on_disk(folder: &Path, name: &str) -> Result<Option<String>> {
         }
     }
     Ok(found)
-}
-
-/// In a linked work tree or a submodule, `.git` is a file that names these.
-pub struct GitFolders {
-    pub own: PathBuf,
-    pub common: PathBuf,
-}
-
-impl GitFolders {
-    pub fn of(root: &Path) -> Self {
-        let dot_git = root.join(".git");
-        let pointer = fs::read_to_string(&dot_git).unwrap_or_default();
-        let own = pointer
-            .strip_prefix("gitdir:")
-            .map_or(dot_git, |to| root.join(to.trim()));
-        let common = fs::read_to_string(own.join("commondir"));
-        let common = common.map_or_else(|_| own.clone(), |to| own.join(to.trim()));
-        Self { own, common }
-    }
 }

@@ -85,7 +85,7 @@ fn respond(
     if call.options.event == HookEvent::SessionStart {
         projects::note_chat(call.env, &store);
         jobs::start_due(call.env, store.root(), Occasion::ChatStarted);
-    } else if !call.options.event.recalls() {
+    } else {
         projects::show_edited(call.env, store.caller());
     }
     Ok(answer)

@@ -191,9 +191,8 @@ pub fn note_chat(env: &Environment, store: &Store) {
 
 /// Gives back to git each file that we hid in the caller's project, if someone has written to it.
 pub fn show_edited(env: &Environment, caller: &Caller) {
-    let folder = caller.folder.as_ref();
-    if let Some(checkout) = folder.and_then(|folder| caller.checkout_at(folder))
-        && let Err(problem) = show_edited_files(env, &checkout.root)
+    if let Some(folder) = &caller.folder
+        && let Err(problem) = show_edited_files(env, folder)
     {
         log::failed(env, "projects", &problem.into());
     }

@@ -6,6 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use memhtml_base::durable::{Access, Staged};
+use memhtml_base::paths::{self, GitFolders};
 use memhtml_base::{Environment, Error, ErrorKind};
 use memhtml_edit::block::{self, Markers};
 
@@ -33,7 +34,7 @@ impl<'a> Exclude<'a> {
     /// of each file that git would pick up.
     pub fn open(connection: &'a Connection<'a>) -> Option<Self> {
         let repository = git2::Repository::open(connection.target.project.as_ref()?).ok()?;
-        let folder = memhtml_base::paths::real(repository.commondir());
+        let folder = paths::real(repository.commondir());
         let path = folder.join("info").join("exclude");
         let change = Change::new(connection.disk, FileKind::Ignore, &path, content("")).ok()?;
         guard::no_link(&folder, &change).ok()?;
@@ -147,20 +148,17 @@ impl<'a> Exclude<'a> {
     }
 }
 
-/// Stops hiding the files of ours in the project at `root` that someone else has written to, since a
-/// pull overwrites a hidden file without a word.
-pub fn show_edited_files(env: &Environment, root: &Path) -> Result<(), Problem> {
-    let has_receipts = receipts_folder(env, Some(root)).is_dir();
-    let Some(repository) = has_receipts
-        .then(|| git2::Repository::open(root).ok())
-        .flatten()
-    else {
-        return Ok(());
-    };
-    let (disk, path) = (
-        Disk::default(),
-        repository.commondir().join("info").join("exclude"),
-    );
+/// Stops hiding the files of ours that someone else has written to, in each connected project that
+/// holds `folder`, since a pull overwrites a hidden file without a word. Every hook calls this.
+pub fn show_edited_files(env: &Environment, folder: &Path) -> Result<(), Problem> {
+    let is_connected = |root: &&Path| receipts_folder(env, Some(root)).is_dir();
+    let mut roots = folder.ancestors().filter(is_connected);
+    roots.try_for_each(|root| show_edited_in(env, &paths::real(root)))
+}
+
+fn show_edited_in(env: &Environment, root: &Path) -> Result<(), Problem> {
+    let (disk, git) = (Disk::default(), GitFolders::of(root));
+    let path = git.common.join("info").join("exclude");
     let Some(text) = disk.text(&path)?.filter(|_| !path.is_symlink()) else {
         return Ok(());
     };
@@ -175,8 +173,7 @@ pub fn show_edited_files(env: &Environment, root: &Path) -> Result<(), Problem> 
             .map(|name| root.join(name.replace('\\', "")));
         match file.filter(|file| !is_personal(file)) {
             Some(file)
-                if baseline::is_touched(env, &disk, &memhtml_base::paths::normalize(&file))?
-                    == Some(true) => {}
+                if baseline::is_touched(env, &disk, &paths::normalize(&file))? == Some(true) => {}
             _ => kept.push(line),
         }
     }

@@ -9,6 +9,7 @@ use flate2::read::ZlibDecoder;
 use git2::{
     Config, ErrorCode, ObjectType, Oid, Reference, Repository, TreeWalkMode, TreeWalkResult,
 };
+use memhtml_base::paths::GitFolders;
 use sha1::{Digest, Sha1};
 
 use super::objects::id_in;
@@ -16,7 +17,6 @@ use super::repository::open;
 use super::salvage::spoiled_packs;
 use crate::disk;
 use crate::error::{At, Error, ErrorKind, Result};
-use crate::folder::GitFolders;
 
 pub const MAX_FILES: usize = 1_000_000;
 /// A store that another program wrote may have gigabytes that were never packed.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use git2::{Index, Repository};
+use memhtml_base::paths::GitFolders;
 
 use super::branch::{attach, branch, head_commit};
 use super::damage::{damaged, is_damaged};
@@ -14,7 +15,6 @@ use super::repository::open;
 use super::staging;
 use super::writer::{LOCK_MARK, read_journal};
 use crate::error::{At, Error, ErrorKind, Result};
-use crate::folder::GitFolders;
 use crate::paths::TOP_FOLDERS;
 
 /// A git command that is at work lets go well within this.

@@ -11,11 +11,12 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use git2::{ObjectType, Odb, Oid};
+use memhtml_base::paths::GitFolders;
 
 use super::{Entry, PURGE_JOURNAL, WRITE_LOCK, durable, open};
 use crate::disk;
 use crate::error::{At, Result};
-use crate::folder::{Folder, GitFolders};
+use crate::folder::Folder;
 
 /// Whoever takes both takes this before the write lock.
 pub const PACK_LOCK: &str = "pack.lock";

@@ -8,6 +8,7 @@ use std::fs;
 use std::path::Path;
 
 use git2::{Index, IndexAddOption, ObjectType, Oid, Repository, Signature};
+use memhtml_base::paths::GitFolders;
 
 use super::damage::{is_packed_ref, is_whole, lines, loose_id, spoiled_files};
 use super::objects::{Objects, id_in};
@@ -17,7 +18,7 @@ use super::salvage::{salvage, spoiled_packs};
 use super::{durable, message, open, staging};
 use crate::disk;
 use crate::error::{At, Result};
-use crate::folder::{GitFolders, PRIVATE};
+use crate::folder::PRIVATE;
 use crate::paths::{self, TOP_FOLDERS};
 
 /// The caller holds the write lock.

@@ -4,9 +4,9 @@ use std::fs;
 use std::path::Path;
 
 use git2::{ErrorCode, Repository, RepositoryOpenFlags};
+use memhtml_base::paths::GitFolders;
 
 use crate::error::Result;
-use crate::folder::GitFolders;
 
 /// Opens the repository at `root` itself, never one that encloses it.
 pub fn open(root: &Path) -> Result<Repository> {

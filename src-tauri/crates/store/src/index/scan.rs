@@ -6,9 +6,10 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::time::{Instant, UNIX_EPOCH};
 
+use memhtml_base::paths::GitFolders;
+
 use super::Index;
 use crate::error::At;
-use crate::folder::GitFolders;
 use crate::time::is_past;
 use crate::{Result, paths};
 

@@ -4,13 +4,14 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use memhtml_base::paths::GitFolders;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use super::walk;
 use crate::disk;
 use crate::error::{At, Error, ErrorKind, Result};
-use crate::folder::{GitFolders, PRIVATE};
+use crate::folder::PRIVATE;
 use crate::git::{self, MAX_FILES};
 
 pub(super) const LABEL: &str = "memhtml-backup.json";

@@ -5,11 +5,11 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
+use memhtml_base::paths::GitFolders;
 use serde::{Deserialize, Serialize};
 
 use super::names;
 use super::remote::{self, Origin};
-use crate::folder::GitFolders;
 use crate::text::sha256;
 
 /// Where people keep everything, so a chat in one of them is in no project.

@@ -5,9 +5,11 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use git2::{ErrorCode, Indexer, Oid, Repository};
+use memhtml_base::paths::GitFolders;
 
+use crate::disk;
 use crate::error::{At, Error, Result};
-use crate::folder::{Folder, GitFolders};
+use crate::folder::Folder;
 use crate::git::{self, MAX_LOOSE, Objects, PackFile, new_objects};
 
 pub const DOCK: &str = "incoming";
@@ -60,10 +62,7 @@ pub fn holds(repository: &Repository, tip: Oid, commit: Oid) -> Result<bool> {
 impl Dock {
     /// The caller holds the sync lock.
     pub fn new(folder: &Folder) -> Result<Self> {
-        let place = folder.private(DOCK);
-        if place.exists() {
-            fs::remove_dir_all(&place).at(&place)?;
-        }
+        disk::remove_tree(&folder.private(DOCK))?;
         let place = Temporary(folder.private_folder(DOCK)?);
         for name in ["objects/info", "objects/pack", "refs"] {
             fs::create_dir_all(place.0.join(name)).at(&place.0)?;

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use memhtml_base::digest::random_id;
 use memhtml_base::durable;
+use memhtml_base::paths::GitFolders;
 
 use super::SYNC_LOCK;
 use crate::disk;
 use crate::error::Result;
-use crate::folder::{GitFolders, PRIVATE};
+use crate::folder::PRIVATE;
 use crate::store::Store;
 
 impl Store {

@@ -2,9 +2,9 @@
 
 use jiff::Timestamp;
 use memhtml_base::durable;
+use memhtml_base::paths::GitFolders;
 
 use crate::error::Result;
-use crate::folder::GitFolders;
 use crate::git::{self, COMPUTER_FILE, COMPUTER_TRAILER};
 use crate::identity::Past;
 use crate::store::Store;
