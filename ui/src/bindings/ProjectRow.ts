@@ -10,7 +10,7 @@ workspace: string, name: string,
  */
 label: string, 
 /**
- * That one, and those that were merged into it.
+ * Its own workspace, and those that were merged into it.
  */
 workspaces: Array<string>, 
 /**
@@ -22,7 +22,7 @@ owned: boolean, private: boolean, remotes: Array<string>,
  */
 folders: Array<string>, 
 /**
- * Active ones.
+ * How many are active.
  */
 memories: number, archived: number, 
 /**

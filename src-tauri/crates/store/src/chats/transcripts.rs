@@ -170,39 +170,43 @@ impl Excerpt {
     }
 }
 
-#[test]
-fn a_turn_costs_no_more_to_read_for_the_turns_that_are_there() {
-    let db = Connection::open_in_memory().unwrap();
-    let schema = [include_str!("schema.sql"), super::FROM_VERSION_1];
-    db.execute_batch(&schema.concat()).unwrap();
-    let read = |chat: usize| {
-        let turn = |at: usize| {
-            let prompt = Prompt {
-                text: format!("ask {at}"),
-                id: at.to_string(),
-                ..Prompt::default()
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_turn_costs_no_more_to_read_for_the_turns_that_are_there() {
+        let db = Connection::open_in_memory().unwrap();
+        let schema = [include_str!("schema.sql"), crate::chats::FROM_VERSION_1];
+        db.execute_batch(&schema.concat()).unwrap();
+        let read = |chat: usize| {
+            let turn = |at: usize| {
+                let prompt = Prompt {
+                    text: format!("ask {at}"),
+                    id: at.to_string(),
+                    ..Prompt::default()
+                };
+                [Said::Prompt(prompt), Said::Answer("Done.".into())]
             };
-            [Said::Prompt(prompt), Said::Answer("Done.".into())]
+            let excerpt = Excerpt {
+                source: chat.to_string(),
+                session_id: chat.to_string(),
+                lines: (0..50).flat_map(turn).collect(),
+                ..Excerpt::default()
+            };
+            assert_eq!(excerpt.write(&db, 1_000_000).unwrap(), 50);
+            // SQLite's own count of its steps, which no load on the computer changes.
+            [EXISTING, &turns::twin_query(false)].map(|query| {
+                let query = db.prepare_cached(query).unwrap();
+                query.reset_status(rusqlite::StatementStatus::VmStep)
+            })
         };
-        let excerpt = Excerpt {
-            source: chat.to_string(),
-            session_id: chat.to_string(),
-            lines: (0..50).flat_map(turn).collect(),
-            ..Excerpt::default()
-        };
-        assert_eq!(excerpt.write(&db, 1_000_000).unwrap(), 50);
-        // SQLite's own count of its steps, which no load on the computer changes.
-        [EXISTING, &turns::twin_query(false)].map(|query| {
-            let query = db.prepare_cached(query).unwrap();
-            query.reset_status(rusqlite::StatementStatus::VmStep)
-        })
-    };
-    let first = read(0);
-    // Turns that hooks reported long ago, and then transcripts of the same minute.
-    let reported =
-        "INSERT INTO turns SELECT NULL, 99, 0, 0, prompt, answer, 'codex', NULL, 0, 0 FROM turns";
-    (0..4).for_each(|_| db.execute_batch(reported).unwrap());
-    let later = Vec::from_iter((1..10).map(read));
-    let is_level = (0..2).all(|at| later[8][at] < 2 * first[at]);
-    assert!(is_level, "{first:?}, then {later:?}");
+        let first = read(0);
+        // Turns that hooks reported long ago, and then transcripts of the same minute.
+        let reported = "INSERT INTO turns SELECT NULL, 99, 0, 0, prompt, answer, 'codex', NULL, 0, 0 FROM turns";
+        (0..4).for_each(|_| db.execute_batch(reported).unwrap());
+        let later = Vec::from_iter((1..10).map(read));
+        let is_level = (0..2).all(|at| later[8][at] < 2 * first[at]);
+        assert!(is_level, "{first:?}, then {later:?}");
+    }
 }

@@ -1,4 +1,4 @@
-//! What some tombstones make of one file. The answer depends on nothing else.
+//! Whether a set of tombstones keeps, edits or removes a file. Only the file and the tombstones count.
 
 use std::fs::File;
 use std::io::Read;
@@ -73,7 +73,7 @@ impl Filter<'_> {
         self.0.iter().any(|one| one.has(mark))
     }
 
-    /// Whether the purge that made a tombstone had this very version before it.
+    /// Whether one of the purges saw this exact version, as opposed to a later edit of it.
     pub(super) fn knows(&self, version: &Version) -> bool {
         let of = &version.traits;
         let marks = [version.exact(), Mark::Place(of), Mark::Version(of)];
@@ -107,11 +107,12 @@ impl Filter<'_> {
         }
     }
 
-    /// Without the links and metas that name a purged path. Its words are its writer's, and stay.
+    /// `source` without the links and metas that name a purged path, and the parts that were cut.
+    /// The memory's own words always stay.
     fn unlinked(&self, source: &str) -> (String, Vec<String>) {
         let mut head = HeadEdit::new(source);
         let mut cuts = head.remove(|tag| self.is_named_in(tag));
-        // It says what was wrong with the purged memory.
+        // The reason for a correction tells what the purged memory said.
         if cuts.iter().any(|tag| tag.contains("memhtml-supersedes")) {
             head.remove(|tag| tag.contains(&format!("name=\"{CORRECTION_REASON}\"")));
         }

@@ -16,11 +16,11 @@ pub type Versions = BTreeSet<usize>;
 
 pub struct Lineage<'s> {
     survey: &'s Survey<'s>,
-    /// For each version, those that it was made of, and those that were made of it.
+    /// For each version, its direct predecessors and its direct successors.
     before: Vec<Vec<usize>>,
     after: Vec<Vec<usize>>,
     by_id: HashMap<&'s str, Vec<usize>>,
-    /// Conflicted copies and what was set aside. They are no memories of their own.
+    /// Conflicted copies, and files that were set aside. Each belongs to the memory that it came from.
     strays: HashSet<usize>,
 }
 
@@ -41,7 +41,8 @@ impl<'s> Lineage<'s> {
         lineage
     }
 
-    /// The file at `path`. Failing that, what only the history has there, or else the file that it became.
+    /// The memory that `path` names, given the versions that have been `there`. That is the file at
+    /// `path`, or a deleted memory that was there, or the one file that has moved away from there.
     pub fn at(&self, path: &str, there: &[usize]) -> Result<Vec<usize>> {
         if let Some(file) = there.iter().find(|at| self.survey.on_disk.contains(at)) {
             return Ok(vec![*file]);
@@ -65,7 +66,7 @@ impl<'s> Lineage<'s> {
         Err(Error::new(ErrorKind::NotFound, message))
     }
 
-    /// The files of these workspaces, and what only their history has. A memory that was moved out stays.
+    /// The present and the deleted memories of these workspaces, without those that were moved out.
     pub fn within(&self, workspaces: &[String]) -> Vec<usize> {
         let is_within = |at: &usize| {
             let workspace = self.survey.versions[*at].workspace();
@@ -113,7 +114,7 @@ impl<'s> Lineage<'s> {
         }
     }
 
-    /// `from`, and all that was made of them without passing a version that `may_pass` refuses.
+    /// `from` and their successors. A line ends before the first version that `may_pass` refuses.
     pub fn made_of(
         &self,
         from: impl IntoIterator<Item = usize>,
@@ -128,19 +129,19 @@ impl<'s> Lineage<'s> {
         })
     }
 
-    /// The versions of the memories that stay in the families of `doomed`, with the past that they share.
+    /// The versions that stay in the families of `doomed`, and all their predecessors, even doomed ones.
     pub fn spared(&self, doomed: &Versions) -> Versions {
         let staying = self.family(doomed.iter().copied());
         self.past_of(staying.difference(doomed).copied())
     }
 
-    /// What to choose so that an earlier memory goes: nothing if it is active again, or says
-    /// something else by now while it `must_say_it`.
+    /// The versions to choose so that the memory of version `old` goes too. There are none if that
+    /// memory is active again, or if it `must_say_it` still and its text has changed since.
     fn unless_in_use(&self, old: usize, must_say_it: bool, chosen: &Versions) -> Vec<usize> {
         let versions = &self.survey.versions;
         let mut files = self.files_in(&self.made_of([old], &|_| true));
         if files.is_empty() {
-            // Whatever file its family still has, this is not known to be it.
+            // No file descends from it. If its family has a file, that may be another memory.
             let is_history = self.files_in(&self.family([old])).is_empty();
             return Vec::from_iter(is_history.then_some(old));
         }
@@ -155,6 +156,7 @@ impl<'s> Lineage<'s> {
         files
     }
 
+    /// The families of `chosen`, without the lines that lead only to files which say something else.
     fn lines_of(&self, chosen: &Versions) -> Versions {
         let wording = |at: &usize| self.survey.versions[*at].wording();
         let family = self.family(chosen.iter().copied());
@@ -244,7 +246,8 @@ fn reach(
     found
 }
 
-/// The Node tool files a correction outside the project, so leaving one is no proof by itself.
+/// The npm package saves a correction outside any project, so a memory that leaves its project with
+/// new words is still the same one.
 fn is_another_projects(old: &Version, later: &Version) -> bool {
     let (there, here) = (old.workspace(), later.workspace());
     there != here && (old.traits.hash == later.traits.hash || there.is_some() && here.is_some())

@@ -13,7 +13,7 @@ const SHORTEST_NAME: usize = 10;
 const SHORTEST_SENTENCE: usize = 20;
 /// A commit's subject keeps at least this much of a title.
 const NAME_START: usize = 50;
-/// From each version. Its first sentences are the ones that get quoted.
+/// The most phrases that one version gives. Its first sentences are the ones that get quoted.
 const MAX_PHRASES: usize = 200;
 
 /// In lower case, and on one line.
@@ -43,7 +43,7 @@ impl Quotes {
         self.0.insert(plain(phrase));
     }
 
-    /// A title or a slug.
+    /// Adds a title or a file's name.
     pub(super) fn add_name(&mut self, name: &str) {
         if name.len() >= SHORTEST_NAME {
             self.add(&name[..name.floor_char_boundary(NAME_START)]);

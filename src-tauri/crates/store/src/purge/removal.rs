@@ -1,4 +1,4 @@
-//! From the versions that are to go, all that a purge needs to know and all that it must show.
+//! Works out what a purge removes, and the plan that it shows first.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -35,11 +35,11 @@ pub enum PurgeTarget {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Removal {
     pub tombstones: Vec<Tombstone>,
-    /// Each path that only it has had, also as automatic recall masks it.
+    /// The paths that no other memory has had, each also with its credentials masked.
     pub paths: BTreeSet<String>,
     pub hashes: BTreeSet<String>,
     pub quotes: Quotes,
-    /// Its titles. They count only in what git says of the store as a whole, such as a tag.
+    /// The titles and file names. A tag that holds one loses its message, but a chat does not go.
     #[serde(default)]
     pub names: Quotes,
     /// The rows of saved chats that go.
@@ -91,9 +91,9 @@ pub struct Wording {
 struct Draft {
     removal: Removal,
     findings: Findings,
-    /// Paths and credentials: they go from wherever we may take them.
+    /// Paths and credentials. A message or a chat that holds one always goes.
     always: Quotes,
-    /// Sentences and codes, unless a memory that stays has them too.
+    /// Sentences and codes. These count as quotations only if no remaining memory has them too.
     telling: Quotes,
     savings: Vec<Saving>,
 }
@@ -134,8 +134,8 @@ impl Survey<'_> {
         Ok((draft.removal, draft.findings))
     }
 
-    /// For purges that were made elsewhere. What has since been made of such a memory here, where the
-    /// other computer could not know it, gets a tombstone of its own.
+    /// Applies purges that another computer made. If such a memory was edited here meanwhile, those
+    /// edits get a tombstone of their own.
     pub fn adopt(&self, tombstones: &Tombstones, chats: &Chats) -> Result<(Removal, Findings)> {
         let (mut draft, further) = self.follow_up(tombstones)?;
         let filter = Filter(tombstones.0.values().chain(&further).collect());
@@ -145,8 +145,8 @@ impl Survey<'_> {
         Ok((draft.removal, draft.findings))
     }
 
-    /// The tombstone that the sender of this history would add on hearing of these purges. It may
-    /// never hear of them, or have been restored from an image since.
+    /// The tombstone that the sender of this history would add in `adopt`. We add it for the sender,
+    /// which may never sync again, or may have been restored from a backup.
     pub fn further(&self, tombstones: &Tombstones) -> Result<Tombstones> {
         let known = Filter(tombstones.0.values().collect());
         let takes_more = |further: &Tombstone| {
@@ -170,15 +170,16 @@ impl Survey<'_> {
             let is_not_spared = |at: usize| !tombstone.has(Mark::Spared(&self.versions[at].traits));
             let own = Filter(vec![tombstone]);
             let known = condemned.iter().copied();
-            // A grafted history lacks the versions that the purge knew, and starts with an edit of
-            // one. With its id at another path, a file may be a copy that became another memory.
+            // A grafted history may hold only a later edit of the purged memory. The id alone is no
+            // proof, since a copy at another path may have become another memory.
             let is_edit =
                 |one: &Version| own.has(Mark::Id(&one.traits.id)) && knows_place(&own, one);
             let known =
                 known.filter(|at| own.knows(&self.versions[*at]) || is_edit(&self.versions[*at]));
             let (own_line, shared): (Vec<_>, Vec<_>) = known.partition(|at| is_not_spared(*at));
             doomed.extend(lineage.made_of(own_line, &is_not_spared));
-            // An edit of the past that it shares with another memory may be meant for that one.
+            // From a version that a remaining memory shares, follow only unchanged text. An edit may
+            // have been meant for the memory that remains.
             let hash = |at: usize| &self.versions[at].traits.hash;
             let texts: HashSet<_> = shared.iter().copied().map(hash).collect();
             doomed.extend(lineage.made_of(shared, &|at| texts.contains(hash(at))));
@@ -283,8 +284,8 @@ impl Survey<'_> {
         Ok(draft)
     }
 
-    /// The ids of `decided` are left to the tombstone that took those versions. It may have withheld
-    /// one for the sake of a memory that has not reached this computer.
+    /// `decided` are versions that an earlier tombstone takes. Their ids are not marked again, since
+    /// that tombstone may have left one out to spare a memory which has not arrived here yet.
     fn tombstone(
         &self,
         doomed: &Versions,
@@ -396,8 +397,8 @@ impl Survey<'_> {
         }
     }
 
-    /// Lists the commits and tags that lose their message, and gives those that the rewrite cannot
-    /// tell by what they change.
+    /// Adds the commits and tags that lose their message to the plan. Returns those that quote the
+    /// memory, which the tombstone must name because their changes alone do not give them away.
     fn statements(&self, doomed: &Versions, draft: &mut Draft) -> Result<Vec<String>> {
         let Draft {
             removal, findings, ..

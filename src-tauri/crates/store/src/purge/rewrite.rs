@@ -2,8 +2,8 @@
 //!
 //! The new id of a commit depends only on that commit's history and on the tombstones, in whatever
 //! order and however often they are applied, so two computers arrive at the same ids. Every commit
-//! stays, with its author and dates. A tombstone has no say over a commit that holds it, so a memory
-//! can be saved again.
+//! stays, with its author and dates. A tombstone applies only to commits that do not hold it yet, so
+//! the same fact can be saved again after the purge.
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -24,11 +24,11 @@ pub struct Rewrite<'a> {
     new_ids: HashMap<Oid, Oid>,
     /// The subjects that were replaced, by old id.
     old_subjects: HashMap<Oid, String>,
-    /// One for each set of tombstones that has had a say, by their places among all.
+    /// One for each set of tombstones that was applied, by their positions in the list of all.
     passes: HashMap<Vec<usize>, Pass<'a>>,
 }
 
-/// Trees under one set of tombstones. Each distinct file and folder is judged once.
+/// Rewrites trees by one set of tombstones. Each distinct file and folder is judged once.
 struct Pass<'a> {
     filter: Filter<'a>,
     roots: HashMap<Oid, Outcome>,
@@ -40,7 +40,7 @@ struct Pass<'a> {
 #[derive(Default)]
 struct Judged {
     ever: HashMap<Vec<u8>, Outcome>,
-    /// Those of its latest version that do not stay as they are.
+    /// The entries that changed or went when this folder was last rewritten.
     altered: HashMap<Vec<u8>, Outcome>,
 }
 
@@ -48,7 +48,8 @@ struct Judged {
 struct Outcome {
     /// `None` if nothing is left.
     id: Option<Oid>,
-    /// The sum of the digests of all that was taken out. It changes in a commit about any of that.
+    /// The sum of the digests of all that was taken out. A commit whose sum differs from its
+    /// parent's changed something that is purged.
     taken: u64,
 }
 
@@ -105,7 +106,7 @@ impl<'a> Rewrite<'a> {
         self.old_subjects.get(&old).map(String::as_str)
     }
 
-    /// Any commit or tag that `id` names has been rewritten.
+    /// The commits and tags that `id` points to must have been rewritten already.
     fn named(&mut self, id: Oid) -> Result<Oid> {
         if let Some(new) = self.new_ids.get(&id) {
             return Ok(*new);
@@ -153,7 +154,7 @@ impl<'a> Rewrite<'a> {
         self.objects.write(kind, &new.to_bytes())
     }
 
-    /// The places of the tombstones that `tree` does not hold.
+    /// The positions of the tombstones that apply to `tree`, which are those that it does not hold.
     fn with_a_say(&self, mut tree: Option<Oid>) -> Result<Vec<usize>> {
         for name in tombstone::FOLDER.split('/') {
             let bytes = self.objects.bytes(tree)?;
@@ -255,7 +256,7 @@ fn file(objects: &Objects, filter: &Filter, path: &str, id: Oid) -> Result<Outco
             id: Some(id),
             taken: 0,
         },
-        // A listing comes and goes with other memories, so it does not make a commit one about this.
+        // A listing changes with other memories too, so it adds nothing to the sum.
         Verdict::Remove if !crate::paths::is_memory(path) => Outcome { id: None, taken: 0 },
         Verdict::Remove => Outcome {
             id: None,
@@ -268,7 +269,7 @@ fn file(objects: &Objects, filter: &Filter, path: &str, id: Oid) -> Result<Outco
     })
 }
 
-/// Only ever compared with another of this run.
+/// These digests are never stored, so the hash may differ between releases.
 fn digest(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);

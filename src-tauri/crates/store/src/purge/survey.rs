@@ -1,4 +1,4 @@
-//! Every version of every memory, in any commit, the git index or the work tree, and how each came.
+//! Every version of every memory, in any commit, the git index or the work tree, and which led to which.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
@@ -13,14 +13,14 @@ use crate::folder::PRIVATE;
 use crate::git::{self, Entry, Listings, Objects, Record};
 use crate::identity::follow;
 
-/// In bytes. No system holds a file below it, and a made-up tree could nest without end.
+/// In bytes. No system allows a longer path, and a forged tree could nest without end.
 pub const DEEPEST_PATH: usize = 1024;
 
 pub struct Survey<'r> {
     objects: Objects<'r>,
     /// `None` for another computer's history, whose newest commit stands for its work tree.
     root: Option<&'r Path>,
-    /// For the tombstone that it may lead to.
+    /// The salt of the tombstone, if the purge makes one.
     pub(super) salt: String,
     pub(super) versions: Vec<Version>,
     blobs: Vec<Oid>,
@@ -28,7 +28,7 @@ pub struct Survey<'r> {
     /// The versions that the work tree holds.
     pub(super) on_disk: HashSet<usize>,
     pub(super) steps: Vec<Step>,
-    /// Each version with one that was made of it.
+    /// Pairs of a version and its direct successor.
     pub(super) edits: Vec<(usize, usize)>,
     /// For each version, the tree of the first commit that has it.
     first_trees: Vec<Option<Oid>>,
@@ -77,7 +77,7 @@ impl<'r> Survey<'r> {
         Ok(survey)
     }
 
-    /// Of what another computer has sent.
+    /// Surveys the history that another computer has sent.
     pub fn of_arrival(repository: &'r Repository, tip: Oid, salt: String) -> Result<Self> {
         let mut survey = Self::of_commits(repository, &[tip], salt)?;
         survey.on_disk = survey.committed(Some(tip))?;
@@ -147,7 +147,7 @@ impl<'r> Survey<'r> {
         Ok(self.places.get(&(path.into(), id)).copied())
     }
 
-    /// `changes` holds what it changed against each parent, or against nothing.
+    /// `changes` has one entry for each of the commit's parents, and one for a commit without any.
     fn add_commit(&mut self, record: Record, changes: Vec<Changed>) -> Result<()> {
         let (known, tree) = (self.versions.len(), record.tree());
         let is_merge = changes.len() > 1;
@@ -158,7 +158,7 @@ impl<'r> Survey<'r> {
             first.get_or_insert(step);
         }
         let step = first.unwrap_or_default();
-        // What a merge takes from one side unchanged was not made of the other side's version.
+        // A file that a merge takes unchanged from one side is no successor of the other side's.
         let hash = |at: usize| &self.versions[at].traits.hash;
         if is_merge {
             edits.retain(|&(old, new)| new >= known || hash(old) == hash(new));

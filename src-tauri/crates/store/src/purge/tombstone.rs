@@ -1,4 +1,4 @@
-//! What a purge leaves in the store, so that the memory can be known and kept out if it returns.
+//! What a purge leaves in the store, so that a sync or an import cannot bring the memory back.
 //!
 //! A tombstone is committed and never changed. It holds salted digests, and nothing readable.
 
@@ -20,10 +20,10 @@ pub const FOLDER: &str = ".memhtml/purged";
 const FORMAT: u64 = 2;
 const DIGITS: usize = 32;
 
-/// One thing by which a purged memory is known.
+/// One way to recognise a purged memory.
 #[derive(Clone, Copy)]
 pub enum Mark<'a> {
-    /// An id that no other memory has had. It takes any later edit too.
+    /// An id that no other memory has had. It matches later edits too.
     Id(&'a str),
     /// One version, wherever in its project it has been moved to.
     Exact {
@@ -34,18 +34,18 @@ pub enum Mark<'a> {
     Place(&'a Traits),
     /// Format 1: one version, wherever it has been moved to.
     Version(&'a Traits),
-    /// What it said, and to which project.
+    /// Its text and project, so that an import skips it.
     Text {
         workspace: Option<&'a str>,
         hash: &'a str,
     },
     /// A path that no other memory had.
     Path(&'a str),
-    /// A path that it had, as another memory may have had too.
+    /// A path that another memory may have had too.
     SharedPath(&'a str),
     /// A commit or a tag that quotes it.
     Statement(&'a str),
-    /// A version of another memory, which shares its past. What is made of this one stays.
+    /// A version of another memory with the same past. Its successors are never purged.
     Spared(&'a Traits),
 }
 

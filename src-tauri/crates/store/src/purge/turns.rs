@@ -37,7 +37,7 @@ pub struct Saving {
 
 #[derive(Default)]
 pub struct Turns {
-    /// By row.
+    /// By their rows in the chat history.
     pub going: BTreeMap<i64, ChatTurn>,
     /// They share its title or a rare word, which proves nothing.
     pub staying: Vec<ChatTurn>,

@@ -9,7 +9,7 @@ use crate::paths;
 #[derive(Default)]
 pub struct Version {
     pub path: String,
-    /// Those of a file that was set aside have the path that it came from.
+    /// If the file was set aside, these hold the path that it came from.
     pub traits: Traits,
     pub is_task: bool,
     pub superseded_by: Option<String>,
@@ -19,7 +19,7 @@ pub struct Version {
 }
 
 impl Version {
-    /// Whether a file here could be one.
+    /// Whether a file at `path` could be a memory.
     pub fn may_be_at(path: &str) -> bool {
         paths::is_memory(placed(path))
     }
@@ -58,7 +58,7 @@ impl Version {
         before_setting_aside(&self.path).is_some()
     }
 
-    /// What the mark of this very version is made of. Versions that share it go or stay together.
+    /// The parts of `Mark::Exact`. A tombstone cannot tell apart versions in which they are equal.
     pub fn wording(&self) -> (Option<&str>, [&str; 3]) {
         let Traits {
             created,

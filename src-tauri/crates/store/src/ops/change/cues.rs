@@ -26,7 +26,7 @@ impl Store {
     pub fn set_cues(&self, wanted: &[(String, Vec<String>)]) -> Result<Cued> {
         let (warnings, commit_sha) = self.change(|change| {
             let (mut changed, mut warnings) = (Vec::new(), Vec::new());
-            // Of two for one memory, the later holds.
+            // If a memory is named twice, the later cues win.
             for (typed, cues) in wanted.iter().rev() {
                 let old = change.load(typed)?;
                 if paths::is_archived(&old.path) {
@@ -38,7 +38,7 @@ impl Store {
                 if cues != old.memory.cues() && !changed.contains(&old.path) {
                     let mut head = HeadEdit::new(&old.source);
                     head.unset(CUE);
-                    // Each goes before those already there.
+                    // In reverse, since `note` puts each before those that are there.
                     cues.iter().rev().for_each(|cue| _ = head.note(CUE, cue));
                     change.files.replace(&old, &mut head)?;
                     changed.push(old.path);

@@ -23,7 +23,7 @@ pub struct Edit {
     pub version: Option<String>,
     pub memory_type: Option<MemoryType>,
     pub applies: Option<Applies>,
-    /// An empty one takes the end away.
+    /// An empty text removes the end date.
     pub valid_until: Option<String>,
     pub steering: Option<Steering>,
     /// The revision or the content hash that was read. The edit is refused if it has changed since.
@@ -33,7 +33,7 @@ pub struct Edit {
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Edited {
-    /// As before, unless it was given another project.
+    /// It changes only if the memory moved to another project.
     pub path: String,
     pub commit_sha: Option<String>,
     pub content_hash: String,

@@ -57,7 +57,7 @@ enum State {
 /// All that one source says now.
 pub struct Reading<'a> {
     pub source: &'a str,
-    /// Each with its memory, if the import has just added that.
+    /// Each fact, with the path of its memory if this import has just added it.
     pub facts: Vec<(&'a Incoming, Option<&'a str>)>,
     /// Some of it could not be read, so what is missing may only be unseen.
     pub is_partial: bool,
@@ -75,7 +75,7 @@ pub struct Followed {
 #[derive(Default)]
 struct Steps {
     replace: Vec<(String, String)>,
-    /// With the source that withdrew it, or `None` where its note is back.
+    /// Each memory with the source that withdrew its note, or `None` if the note is back.
     mark: Vec<(String, Option<String>)>,
 }
 
@@ -189,7 +189,7 @@ impl Store {
                     .iter()
                     .map(|(hash, path)| (path.as_str(), hash.as_str()))
                     .collect(),
-                // The active holder comes last, and so is the one that is kept.
+                // Archived memories go in first, so that an active one with the same text replaces them.
                 paths: [true, false]
                     .into_iter()
                     .flat_map(|archived| {
@@ -331,7 +331,8 @@ impl Follower<'_> {
                 state: State::Present,
             });
         }
-        // With no marks, a note is known to be gone only if all else in its file is accounted for.
+        // A note from an earlier release has no marks. It counts as gone only if every other note
+        // of its file was matched.
         let held: HashSet<_> = notes.iter().map(|note| note.memory.clone()).collect();
         let unsure = notes.iter().filter(|note| note.memory.is_none());
         let unsure: HashSet<_> = unsure.map(|note| note.origin.clone()).collect();

@@ -312,7 +312,7 @@ impl Incoming {
         for loader in &self.loaded_by {
             head.note(LOADED_BY, &loader.to_string());
         }
-        // It only wishes to open every chat, since no person has seen it.
+        // No person has seen it, so opening every chat is only proposed.
         if self.draft.everywhere
             && workspace.is_none()
             && ready.draft.memory_type == MemoryType::UserPreference

@@ -26,7 +26,7 @@ pub struct Project {
     pub name: String,
     /// The name, made unlike any other project's.
     pub label: String,
-    /// That one, and those that were merged into it.
+    /// Its own workspace, and those that were merged into it.
     pub workspaces: Vec<String>,
     /// False while no repository or folder owns it, so that it matches by name.
     pub owned: bool,
@@ -34,7 +34,7 @@ pub struct Project {
     pub remotes: Vec<String>,
     /// Where it is on this computer.
     pub folders: Vec<PathBuf>,
-    /// Active ones.
+    /// How many are active.
     pub memories: u32,
     pub archived: u32,
     /// Why its record cannot be read. Its memories then reach no chat.
@@ -42,7 +42,7 @@ pub struct Project {
 }
 
 impl Store {
-    /// By name.
+    /// Sorted by name.
     pub fn projects(&self) -> Result<Vec<Project>> {
         let count = |index: &Index| {
             Ok((
@@ -295,7 +295,7 @@ fn known(catalog: &Catalog, workspace: &str) -> Result<()> {
     catalog.exists(workspace).then_some(()).ok_or_else(absent)
 }
 
-/// What either project kept to itself stays so.
+/// If either project is private, the joined one is.
 fn join(catalog: &mut Catalog, from: &str, into: &str) -> Result<()> {
     if from == into {
         return Ok(());

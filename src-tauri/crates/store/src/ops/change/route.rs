@@ -29,7 +29,7 @@ pub struct Change<'a> {
     view: OnceCell<View<'a>>,
     /// The active facts that this commit writes, by content hash.
     pub(super) by_hash: HashMap<String, Holder>,
-    /// The stored ones that it has moved, rewritten or archived.
+    /// The stored memories that this commit moves, rewrites or archives.
     pub(super) gone: HashSet<String>,
     /// A memory that this commit replaces, whose text is free to be used again.
     pub(super) leaving: Option<String>,

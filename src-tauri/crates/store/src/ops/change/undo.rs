@@ -42,7 +42,7 @@ impl Store {
         let [from, to] = [&parent, &commit].map(|one| one.id().to_string());
         let mut changes = Vec::new();
         let changed = git::changed_paths(&repository, &from, &to)?;
-        // A project that a memory began outlives that memory's undoing.
+        // Undoing a project's first memory keeps the project's record.
         let is_about_projects =
             changed.iter().all(|path| is_record(path)) && self.caller.reach.is_person();
         for path in changed {

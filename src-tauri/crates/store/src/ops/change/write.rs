@@ -52,7 +52,7 @@ pub struct Batch {
     pub summary: BatchSummary,
     pub commit_sha: Option<String>,
     pub near_duplicates_degraded: bool,
-    /// Those of the results, each once.
+    /// The warnings of all results, each once.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
 }

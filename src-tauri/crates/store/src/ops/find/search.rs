@@ -201,7 +201,7 @@ impl Store {
             };
             older = rivals::put_newer_first(index, &mut entries, &is_welcome)?;
         }
-        // A score belongs to a place in the order.
+        // The entries may have been reordered, so scores go by position and keep falling.
         let last = scores.last().copied().unwrap_or_default();
         let scored = entries
             .into_iter()

@@ -23,15 +23,15 @@ use crate::purge::{
 use crate::store::Store;
 use crate::{disk, paths};
 
-/// Version 1 is read as it is: the later one only adds to it.
+/// Version 2 only adds members, so version 1 is read unchanged.
 const JOURNAL_VERSION: u64 = 2;
 
-/// What a purge removes or has removed, and what is beyond it.
+/// What a purge removes or has removed, and the copies that it cannot reach.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct PurgePlan {
-    /// The first that was asked for. Empty for a project.
+    /// The first path that was asked for. Empty for a project.
     pub path: String,
     #[serde(flatten)]
     pub found: Findings,
@@ -57,7 +57,7 @@ struct Journal {
     /// The ids of the saved chats of a project that goes.
     #[serde(default)]
     whole_chats: BTreeSet<String>,
-    /// Then it stays until a store that knows them has cleaned them.
+    /// The program keeps records outside the store. The journal stays until those are cleaned too.
     #[serde(default)]
     has_other_records: bool,
 }
@@ -118,8 +118,8 @@ impl Store {
         self.start_purge(writer, journal).map(Some)
     }
 
-    /// Once the history is swapped, what is left of a purge need not hold up other writes. Its
-    /// journal stays, and purging again reports the cause.
+    /// Finishes an interrupted purge before a write. If that fails after the history was replaced,
+    /// the write goes ahead: the journal stays, and the next purge reports the cause.
     pub(crate) fn past_any_purge<'a>(&self, mut writer: Writer<'a>) -> Result<Writer<'a>> {
         if let Err(error) = self.finish_purge(&mut writer)
             && let Some(journal) = self.unfinished_purge()?

@@ -21,7 +21,7 @@ pub fn remove(store: &Store, removal: &Removal, whole_chats: &BTreeSet<String>) 
     for file in disk::files_under(&folder.private(crate::sync::DOCK))? {
         disk::remove_if_present(&file)?;
     }
-    // Its layout is the Node tool's own, so nothing less is sure. `index rebuild` makes it again.
+    // We cannot clean the Node tool's index, so it goes whole. That tool rebuilds it.
     for ending in ["-wal", "-shm", "-journal", ""] {
         disk::remove_if_present(&store.root().join(format!("{NODE_INDEX}{ending}")))?;
     }
@@ -45,7 +45,7 @@ pub fn remove(store: &Store, removal: &Removal, whole_chats: &BTreeSet<String>) 
 fn empty_folders(store: &Store, removal: &Removal) {
     for path in &removal.paths {
         let mut folders = path.rmatch_indices('/').map(|(end, _)| &path[..end]);
-        // It fails at the first that holds anything.
+        // This stops at the first folder that is not empty.
         _ = folders.try_for_each(|folder| match fs::remove_dir(store.root().join(folder)) {
             Err(error) if error.kind() != std::io::ErrorKind::NotFound => Err(error),
             _ => Ok(()),
@@ -53,7 +53,7 @@ fn empty_folders(store: &Store, removal: &Removal) {
     }
 }
 
-/// What git makes again or never reads again. Its settings and hooks are the user's.
+/// Removes git's caches and leftovers. Its settings and hooks are the user's, and stay.
 fn git_leftovers(store: &Store, is_named: &dyn Fn(&str) -> bool) -> Result<()> {
     for folder in git::git_folders(&git::open(store.root())?)? {
         let mut suspects = Vec::new();

@@ -29,7 +29,7 @@ impl Store {
         Ok(())
     }
 
-    /// Gives the commit that our bundles now stand for.
+    /// Returns the newest commit that our bundles now hold.
     fn take_and_send(&self, exchange: &mut Exchange, report: &mut Synced) -> Result<Oid> {
         let head = || syncing_head(&git::open(self.root())?);
         let (dock, merged) = loop {

@@ -38,7 +38,7 @@ pub struct Synced {
     pub pending: Pending,
     /// What was refused or must wait. The rest was done.
     pub problems: Vec<Error>,
-    /// That is tried once, so that a file which someone keeps saving cannot hold a sync for ever.
+    /// Hand edits are committed once, so that a file which keeps changing cannot hold a sync for ever.
     has_committed_edits: bool,
 }
 
@@ -48,7 +48,7 @@ type Tips = Vec<(Oid, Oid)>;
 /// What became of the arrivals.
 enum Taken {
     Merged(Tips),
-    /// These purges come first. They rewrite the history that the dock leans on.
+    /// These purges must be applied first, since they rewrite the objects that the dock reads.
     Purges(Tombstones),
     /// A memory that arrived was edited here by hand. That is now committed, and can be merged.
     HandEdits,
@@ -136,7 +136,7 @@ impl Store {
             .map(|(_, here)| usable(*here))
             .chain([Ok(head)]);
         let target = Merger::new(repository).join(&tips.collect::<Result<Vec<_>>>()?)?;
-        // A merge keeps such a file if its base has it.
+        // A merge can bring back an unusable file from its base, so the result is cleaned again.
         let target = target.map(usable).transpose()?;
         if let Some(target) = target.filter(|target| *target != head) {
             if !report.has_committed_edits
@@ -208,8 +208,8 @@ impl Store {
     }
 }
 
-/// `git pull` in an old clone joins a purged memory's history to the purge, which has no say over
-/// the commits that hold it. Such a purge is made again.
+/// `git pull` in an old clone can bring a purged memory back, in commits that hold its tombstone.
+/// A tombstone does not apply to those, so the purge is made again with a new one.
 fn renewals(repository: &Repository, tip: Oid, head: Oid, held: &Tombstones) -> Result<Tombstones> {
     let mut renewed = Tombstones::default();
     if !held.is_empty() && has_merge_by_git(repository, tip, head)? {

@@ -16,7 +16,7 @@ const COPIES: &str = "copies.jsonl";
 /// A backup, an export or a restored store.
 #[derive(Debug, Clone)]
 pub struct Copied {
-    /// Active ones.
+    /// How many active memories it holds.
     pub memories: u64,
     /// Files of the store that it does not hold.
     pub left_out: Vec<PathBuf>,

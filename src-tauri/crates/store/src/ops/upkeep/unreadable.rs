@@ -18,7 +18,7 @@ enum Saved {
     Nothing,
     /// The last commit's text is sound.
     Sound(String),
-    /// It is not, and this is the latest that was.
+    /// The last commit's text cannot be read either. This is the latest one that can.
     Spoiled(Option<String>),
 }
 
@@ -70,7 +70,7 @@ impl Store {
         let (saved, kept) = (self.last_saved(&path)?, free_place(aside, &path));
         let folder = kept.parent().unwrap_or(aside);
         fs::create_dir_all(folder).at(folder)?;
-        // So that git, the Node tool and other computers never take them up.
+        // Ignored by git, so that neither the Node tool nor other computers get them.
         let ignore = aside.join(".gitignore");
         if !ignore.exists() {
             writer.put_lasting(&ignore, b"*\n")?;
@@ -81,7 +81,7 @@ impl Store {
                 let committed = self.commit_sound(writer, path, Some(source), after);
                 committed.inspect_err(|_| _ = fs::remove_file(&kept))
             }
-            // What is no text cannot go through the journal.
+            // The journal holds only text, so other files are moved directly.
             (Saved::Spoiled(after), Err(_)) => {
                 disk::rename(&file, &kept)?;
                 self.commit_sound(writer, path, None, after)
