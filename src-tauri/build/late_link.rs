@@ -47,6 +47,8 @@ pub fn link_stubs() -> Result<()> {
     // At a fixed address the loader has no pointers to patch, most of them the window's, which was
     // half of a hook's start-up. Libraries, heap and stack are still placed at random.
     println!("cargo::rustc-link-arg=-no-pie");
+    // The unwinder is linked in, which spares a hook the loading of libgcc_s.
+    println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
     println!("cargo::rustc-cfg=late_link");
     Ok(())
 }

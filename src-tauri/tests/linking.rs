@@ -4,14 +4,7 @@
 
 use std::process::Command;
 
-const ALLOWED: [&str; 6] = [
-    "ld-linux-x86-64",
-    "libc",
-    "libgcc_s",
-    "libm",
-    "libz",
-    "linux-vdso",
-];
+const ALLOWED: [&str; 5] = ["ld-linux-x86-64", "libc", "libgcc_s", "libm", "linux-vdso"];
 
 #[test]
 fn the_program_links_no_gui_library() {

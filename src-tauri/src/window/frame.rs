@@ -3,7 +3,6 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
-use memhtml_app::jobs::{self, Occasion};
 use memhtml_base::{Environment, Os, OwnFile};
 use tauri::window::Color;
 use tauri::{App, RunEvent, Theme, Url, WebviewUrl, WebviewWindowBuilder};
@@ -17,16 +16,7 @@ use super::state::WindowState;
 /// The page's own dark background, which spares a dark desktop a white flash while it loads.
 const DARK_PAGE: Color = Color(0x1b, 0x1b, 0x21, 0xff);
 
-pub fn run(env: Environment, instance: Instance) -> Result<(), String> {
-    let state = Arc::new(WindowState::new(env));
-    let launch = Arc::new(Launch::default());
-    // The launch benchmark's baseline is an empty page, with none of the app's own work behind it.
-    let page = if state.env.var("MEMHTML_EMPTY_PAGE").is_some() {
-        "empty.html"
-    } else {
-        launch.look_ahead(Arc::clone(&state));
-        "index.html"
-    };
+pub fn run(state: Arc<WindowState>, launch: Arc<Launch>, instance: Instance) -> Result<(), String> {
     let mut context = tauri::generate_context!();
     let builder = super::updates::add_to(tauri::Builder::default(), &mut context);
     #[cfg(debug_assertions)]
@@ -45,11 +35,7 @@ pub fn run(env: Environment, instance: Instance) -> Result<(), String> {
 
     let cannot_open = |error: tauri::Error| format!("memhtml cannot open its window: {error}");
     let app = built.map_err(|_| super::NO_DISPLAY)?.map_err(cannot_open)?;
-    open_window(&app, &state.env, launch, page, instance).map_err(cannot_open)?;
-    let opened = Arc::clone(&state);
-    std::thread::spawn(move || {
-        jobs::start_due(&opened.env, &opened.store(), Occasion::WindowOpened)
-    });
+    open_window(&app, &state.env, launch, instance).map_err(cannot_open)?;
     app.run(move |_, event| {
         if matches!(event, RunEvent::Exit) {
             state.reviews().close(&state.env);
@@ -62,10 +48,9 @@ fn open_window(
     app: &App,
     env: &Environment,
     launch: Arc<Launch>,
-    page: &str,
     instance: Instance,
 ) -> tauri::Result<()> {
-    let window = WebviewWindowBuilder::new(app, "main", WebviewUrl::App(page.into()))
+    let window = WebviewWindowBuilder::new(app, "main", WebviewUrl::App(launch.page.into()))
         .title("memhtml")
         .inner_size(960.0, 680.0)
         .min_inner_size(720.0, 520.0)

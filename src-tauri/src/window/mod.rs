@@ -33,9 +33,12 @@ mod updates;
 mod work;
 
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use instance::Instance;
+use launch::Launch;
 use memhtml_base::{Environment, Os};
+use state::WindowState;
 
 use crate::late_link;
 
@@ -69,9 +72,12 @@ fn open(env: Environment) -> Result<(), String> {
     let Some(instance) = Instance::claim(&env) else {
         return Ok(());
     };
+    let state = Arc::new(WindowState::new(env));
+    // First, since loading the libraries leaves a core idle and starting the web view does not.
+    let launch = Arc::new(Launch::start(&state));
     late_link::load_gui_libraries()?;
     late_link::detach_console();
-    frame::run(env, instance)
+    frame::run(state, launch, instance)
 }
 
 /// WebKitGTK's DMA-BUF renderer draws nothing on some GPUs, and a settings pane does not need it.

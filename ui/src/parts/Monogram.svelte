@@ -16,7 +16,7 @@
     border-radius: 8px;
     background: linear-gradient(hsl(var(--hue) 42% 48%), hsl(var(--hue) 46% 38%));
     color: white;
-    font-size: var(--small);
+    font-size: 14px;
     font-weight: 600;
     white-space: nowrap;
   }

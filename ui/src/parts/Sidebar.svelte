@@ -1,8 +1,8 @@
 <script lang="ts">
-  import logo from "../../../icons/64x64.png";
   import { count } from "../logic/words";
   import { app, type Screen } from "../state/app.svelte";
   import { flow } from "../state/flow.svelte";
+  import { later } from "../state/later.svelte";
   import { needs } from "../state/needs.svelte";
   import Icon from "./Icon.svelte";
 
@@ -31,7 +31,9 @@
 </script>
 
 <nav aria-label="Screens">
-  <p class="brand"><img src={logo} alt="" width="26" height="26" /> <strong>memhtml</strong></p>
+  <p class="brand">
+    <img src={later.parts?.logo} alt="" width="26" height="26" /> <strong>memhtml</strong>
+  </p>
   {#each SECTIONS as { screen, label } (screen)}
     <button
       class={{ low: screen === "settings" }}

@@ -12,6 +12,8 @@
 
   /** With more ticks than this, taking them off one by one is a chore. */
   const FEW = 4;
+  /** The rows that a new window has room for. The first frame does without the rest. */
+  const IN_VIEW = 9;
 
   interface Props {
     place: PlaceOverview;
@@ -76,7 +78,7 @@
         </p>
         {#if found.some((wish) => wish.ticked)}<p>When a chat is given memories</p>{/if}
       </div>
-      {@render rows(found)}
+      {@render rows(later.parts ? found : found.slice(0, IN_VIEW))}
     {:else}
       <Empty
         icon="tools"
@@ -84,14 +86,17 @@
         text="Install one and open it once, and it will appear here. You can also tick one below now, ready for when you do."
       />
     {/if}
-    {#if others.length > 0}
+    {#if others.length > 0 && later.parts}
       <details class="divided" bind:open={unfolded}>
         <summary class="padded caption">{summary}{ticked > 0 ? ` · ${ticked} ticked` : ""}</summary>
         {#if unfolded}{@render rows(others)}{/if}
       </details>
     {/if}
   {/if}
-  {#if place.project === null}<button class="row add" onclick={() => app.go("another")}>
+  {#if place.project === null && later.parts}<button
+      class="row add"
+      onclick={() => app.go("another")}
+    >
       <Icon name="plus" size={18} /> Another tool…
     </button>{/if}
 </section>

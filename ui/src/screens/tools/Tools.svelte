@@ -6,23 +6,17 @@
   import { count } from "../../logic/words";
   import Page from "../../parts/Page.svelte";
   import Troubles from "../../parts/Troubles.svelte";
-  import { chooseStore, npmNote } from "../../state/actions";
+  import { npmNote } from "../../state/actions";
   import { app } from "../../state/app.svelte";
   import { checklist } from "../../state/checklist.svelte";
   import { flow } from "../../state/flow.svelte";
   import { later } from "../../state/later.svelte";
-  import MemoryFolder from "../../parts/MemoryFolder.svelte";
-  import Options from "./Options.svelte";
-
   import ToolList from "./ToolList.svelte";
 
   let { overview }: { overview: Overview } = $props();
   const place = $derived(checklist.place ?? overview.everywhere);
   let query = $state("");
   const isFirstRun = $derived(app.connections.length === 0 && place.project === null);
-  const ownSetUps = $derived(
-    overview.projects.filter(({ statuses }) => statuses.some(isConnected)),
-  );
   const heading = $derived.by(() => {
     if (place.project !== null) {
       const back = { screen: "project", label: app.projectName(place.project) } as const;
@@ -61,29 +55,15 @@
 
 <Page {...heading} {status}>
   {#snippet corner()}
-    <input type="search" aria-label="Find a tool" placeholder="Find a tool" bind:value={query} />
+    {#if later.parts}
+      <input type="search" aria-label="Find a tool" placeholder="Find a tool" bind:value={query} />
+    {/if}
   {/snippet}
 
   <Troubles {overview} {place} />
   {#if place.project !== null && later.parts}<later.parts.Sharing {place} />{/if}
   <ToolList {place} {query} store={overview.store} />
-  {#if isFirstRun}
-    <div class="card divided">
-      <MemoryFolder {overview}>
-        <button onclick={chooseStore}>Use another folder…</button>
-      </MemoryFolder>
-      {#if later.parts}<later.parts.FirstRun />{/if}
-    </div>
-  {/if}
-  {#if place.project === null}
-    <Options tools={overview.tools} />
-    {#if ownSetUps.length > 0}
-      <p class="caption">
-        {count(ownSetUps.length, "project has", "projects have")} a separate set-up, which you can see
-        under Projects.
-      </p>
-    {/if}
-  {/if}
+  {#if place.project === null && later.parts}<later.parts.BelowTools {overview} {isFirstRun} />{/if}
 
   {#snippet actions()}
     <button class="primary" disabled={changing.length === 0} onclick={review}>

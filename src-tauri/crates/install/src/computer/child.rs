@@ -1,20 +1,20 @@
 //! A child process with a deadline, which is ended on every path together with what it started.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
+
+use process_wrap::std::{ChildWrapper, CommandWrap};
 
 /// More than any probe prints; the rest of a runaway child's output is not read.
 const MAX_OUTPUT: u64 = 4 << 20;
 
 pub(crate) struct Running {
-    child: Child,
+    child: Box<dyn ChildWrapper>,
     stdout: Receiver<String>,
     stderr: Receiver<String>,
     deadline: Instant,
-    #[cfg(windows)]
-    _job: Option<std::os::windows::io::OwnedHandle>,
 }
 
 pub(crate) struct Finished {
@@ -26,32 +26,32 @@ pub(crate) struct Finished {
 
 impl Running {
     pub fn start(mut command: Command, input: &str, limit: Duration) -> io::Result<Self> {
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        #[cfg(windows)]
-        {
-            const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-            std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
-        }
-        let mut child = command
+        command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()?;
+            .stderr(Stdio::piped());
+        let mut command = CommandWrap::from(command);
+        #[cfg(unix)]
+        command.wrap(process_wrap::std::ProcessGroup::leader());
         #[cfg(windows)]
-        let _job = job_for(&child);
-        if let Some(stdin) = &mut child.stdin {
+        {
+            use process_wrap::std::{CreationFlags, JobObject};
+            const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+            command
+                .wrap(CreationFlags(CREATE_NO_WINDOW))
+                .wrap(JobObject);
+        }
+        let mut child = command.spawn()?;
+        if let Some(stdin) = child.stdin() {
             // A child that has already gone shows that in its status.
             _ = stdin.write_all(input.as_bytes());
         }
-        let (stdout, stderr) = (lines(child.stdout.take()), lines(child.stderr.take()));
+        let (stdout, stderr) = (lines(child.stdout().take()), lines(child.stderr().take()));
         Ok(Self {
             child,
             stdout,
             stderr,
             deadline: Instant::now() + limit,
-            #[cfg(windows)]
-            _job,
         })
     }
 
@@ -62,7 +62,7 @@ impl Running {
 
     /// Closes its input and waits for it.
     pub fn finish(mut self) -> Finished {
-        drop(self.child.stdin.take());
+        drop(self.child.stdin().take());
         let rest = |stream| {
             std::iter::from_fn(|| self.receive(stream))
                 .collect::<Vec<_>>()
@@ -93,40 +93,9 @@ impl Running {
 
 impl Drop for Running {
     fn drop(&mut self) {
-        #[cfg(unix)]
-        {
-            use rustix::process::{Pid, Signal, kill_process_group};
-            _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
-        }
-        _ = self.child.kill();
-        _ = self.child.wait();
-    }
-}
-
-/// A job that holds the child and what it starts, and ends them all when it is closed.
-/// Where the system refuses one, only the child itself is ended.
-#[cfg(windows)]
-#[allow(unsafe_code)]
-fn job_for(child: &Child) -> Option<std::os::windows::io::OwnedHandle> {
-    use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle};
-
-    use windows_sys::Win32::System::JobObjects as jobs;
-
-    let mut limits = jobs::JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
-    limits.BasicLimitInformation.LimitFlags = jobs::JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
-    // SAFETY: the new handle is ours alone, both handles outlive the calls, and `limits` is the
-    // structure that its class names.
-    unsafe {
-        let created = jobs::CreateJobObjectW(std::ptr::null(), std::ptr::null());
-        let job = OwnedHandle::try_from(HandleOrNull::from_raw_handle(created)).ok()?;
-        let is_set = jobs::SetInformationJobObject(
-            job.as_raw_handle(),
-            jobs::JobObjectExtendedLimitInformation,
-            (&raw const limits).cast(),
-            size_of_val(&limits) as u32,
-        ) != 0;
-        (is_set && jobs::AssignProcessToJobObject(job.as_raw_handle(), child.as_raw_handle()) != 0)
-            .then_some(job)
+        // Ending the group fails once it is empty, and the child may have left it.
+        _ = self.child.start_kill();
+        _ = self.child.inner_mut().kill();
     }
 }
 
@@ -159,7 +128,7 @@ mod tests {
         assert_eq!(running.next_line().unwrap().trim(), "started");
 
         // The grandchild waits for this input, and keeps the output open for as long as it lives.
-        let _input = running.child.stdin.take();
+        let _input = running.child.stdin().take();
         let output = std::mem::replace(&mut running.stdout, mpsc::channel().1);
         drop(running);
         let ended = std::iter::repeat_with(|| output.recv_timeout(Duration::from_secs(30)))

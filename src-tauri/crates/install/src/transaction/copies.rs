@@ -1,10 +1,9 @@
 //! The copies of the user's configs that backups, restoring and Undo rest on. They can hold other
 //! servers' keys.
 
-use std::fs;
 use std::path::PathBuf;
 
-use memhtml_base::{Environment, LeftoverKind, OwnFile};
+use memhtml_base::{Environment, LeftoverKind, OwnFile, disk};
 
 use super::Transaction;
 use crate::computer::problem::Problem;
@@ -18,7 +17,8 @@ pub fn config_copies(env: &Environment) -> Vec<PathBuf> {
 
 pub fn remove_config_copies(env: &Environment) -> Result<(), Problem> {
     let _turn = Transaction::open(env)?;
-    config_copies(env).iter().try_for_each(|folder| {
-        fs::remove_dir_all(folder).map_err(|error| Problem::io("remove", folder, &error))
-    })
+    for folder in config_copies(env) {
+        disk::remove_tree(&folder)?;
+    }
+    Ok(())
 }

@@ -115,8 +115,8 @@ impl Journal {
     /// The commit point. The journal is kept as step `number` of the last run, for Undo.
     pub fn commit(env: &Environment, number: usize) -> Result<(), Problem> {
         let folder = last_run_folder(env);
-        if number == 0 && folder.exists() {
-            fs::remove_dir_all(&folder).map_err(|error| Problem::io("clear", &folder, &error))?;
+        if number == 0 {
+            memhtml_base::disk::remove_tree(&folder)?;
         }
         let kept = folder.join(format!("{number:04}"));
         durable::create_parents(&kept, durable::Access::Private)?;

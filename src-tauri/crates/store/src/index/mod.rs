@@ -34,7 +34,7 @@ use crate::format::{MemoryType, TaskStatus};
 
 const FILE: &str = "search.db";
 /// Raise it with any change to the schema, to how text becomes terms, or to what a credential is.
-const VERSION: i64 = 8;
+const VERSION: i64 = 9;
 pub const MAX_TITLE: usize = 2000;
 const ENTRY: &str =
     "SELECT id, path, title, gist, type, workspace, confidence, importance, updated, hash,
@@ -148,7 +148,7 @@ impl Index {
     fn configure(db: Connection, deadline: Option<Instant>) -> Result<Self> {
         let left = |deadline: Instant| deadline.saturating_duration_since(Instant::now()) / 2;
         db.busy_timeout(deadline.map_or(Duration::from_secs(60), left))?;
-        db.execute_batch("PRAGMA synchronous = OFF; PRAGMA cache_size = 48")?;
+        db.execute_batch("PRAGMA synchronous = OFF; PRAGMA cache_size = 24")?;
         db.set_prepared_statement_cache_capacity(32);
         Ok(Self { db })
     }

@@ -33,6 +33,11 @@ impl Index {
     /// The memories of no project whose place another has taken in the chats of these workspaces,
     /// or with `is_outside` in the chats of no project.
     pub fn overridden(&self, workspaces: &[String], is_outside: bool) -> Result<HashSet<Id>> {
+        let note = format!("{OVERRIDES}=yes");
+        // Most stores have none, and a hook would spend longer preparing the join than on this.
+        if self.labelled(Label::Note, &note)?.is_empty() {
+            return Ok(HashSet::new());
+        }
         let overridden = "SELECT old.id FROM labels
             CROSS JOIN memories own ON own.id = labels.memory
             CROSS JOIN links ON links.source = own.id AND links.rel = 'contradicts'
@@ -40,12 +45,7 @@ impl Index {
             WHERE kind = ?1 AND value = ?2 AND NOT own.archived AND old.workspace IS NULL
             AND iif(own.workspace IS NULL, ?4, own.workspace IN (SELECT value FROM json_each(?3)))";
         let workspaces = serde_json::Value::from(workspaces).to_string();
-        let values = (
-            Label::Note.as_str(),
-            format!("{OVERRIDES}=yes"),
-            workspaces,
-            is_outside,
-        );
+        let values = (Label::Note.as_str(), note, workspaces, is_outside);
         let ids = self.rows(overridden, values, |row| row.get(0).map(Id))?;
         Ok(ids.into_iter().collect())
     }
