@@ -42,11 +42,24 @@ const INITIALIZE = JSON.stringify({
   },
 });
 
+/**
+ * Each build runs from a new copy. How the system happens to have cached a program's file changes
+ * a hook's time by a fifth, which is more than two builds differ by.
+ * @type {(program: string, name: string) => Program}
+ */
+function copied(program, name) {
+  const copy = path.join(os.homedir(), name, "memhtml");
+  fs.rmSync(path.dirname(copy), { recursive: true, force: true });
+  fs.mkdirSync(path.dirname(copy));
+  fs.writeFileSync(copy, fs.readFileSync(program), { mode: 0o755 });
+  return { program: copy, env: process.env };
+}
+
 const peer = tool("node-tool");
-const ours = { program: String(process.env.MEMHTML_BIN), env: process.env };
+const ours = copied(String(process.env.MEMHTML_BIN), "ours");
 const withModel = { ...ours, env: { ...process.env, HOME: path.join(os.homedir(), "with-model") } };
 const node = { program: peer.program, env: { ...process.env, PATH: peer.path } };
-const beside = options.beside ? { ...ours, program: options.beside } : undefined;
+const beside = options.beside ? copied(options.beside, "beside") : undefined;
 const nothing = { program: "/bin/true", env: process.env };
 
 const hasNode = (/** @type {number} */ size) => size <= Number(options["node-up-to"]);
@@ -71,9 +84,7 @@ const storeOf = (/** @type {number} */ size, /** @type {Program} */ who = ours) 
 function prepare(size, who) {
   const store = storeOf(size, who);
   const indexByNode = () =>
-    who === ours &&
-    hasNode(size) &&
-    untilExit(node, ["index", "update", "--no-embed", "--repo", store]);
+    hasNode(size) && untilExit(node, ["index", "update", "--no-embed", "--repo", store]);
   console.error(`Preparing ${store}`);
   if (!fs.existsSync(`${store}.ready`)) {
     fs.rmSync(store, { recursive: true, force: true });
@@ -88,6 +99,8 @@ function prepare(size, who) {
     }
     fs.writeFileSync(`${store}.ready`, "");
   }
+  // The Node tool makes this file, and a hook reads it. Every store has it, or none does.
+  fs.rmSync(path.join(store, ".memhtml/state.db"), { force: true });
   const { ms } = untilExit(who, ["index", "rebuild", "--repo", store]);
   record("rebuild", size, who === ours ? "ours" : "beside", ms);
   settle();
@@ -123,7 +136,7 @@ const payload = (/** @type {object} */ fields) =>
   JSON.stringify({ session_id: unique(), cwd: "/src/project7", ...fields });
 // A borrowed vector says nothing of its memory, so only those with real ones are asked for.
 const known = memories(Math.min(REAL_VECTORS, ...SIZES));
-const next = random(3);
+const [next, order] = [random(3), random(4)];
 
 /** Seven words of a stored claim among twelve others: a prompt that must find something. */
 function question() {
@@ -143,14 +156,21 @@ const PASTE = Array.from({ length: 140_000 }, (_, at) => (36 ** 6 + at * 7919).t
  */
 function timePrompts(size, programs) {
   const asked = Array.from({ length: PROMPTS_PER_ROUND }, question);
-  for (const [name, who] of programs) {
-    const args = hook("user-prompt-submit", storeOf(size, who));
-    for (const { expected, ...fields } of who === node ? asked.slice(0, 1) : asked) {
-      const { ms, output } = untilExit(who, args, payload(fields));
+  const argsOf = (/** @type {Program} */ who) => hook("user-prompt-submit", storeOf(size, who));
+  for (const [turn, { expected, ...fields }] of asked.entries()) {
+    // A program finds the caches as the one before it left them, so the order is shuffled.
+    const places = new Map(programs.map((program) => [program, order()]));
+    const shuffled = programs.toSorted((a, b) => Number(places.get(a)) - Number(places.get(b)));
+    for (const [name, who] of shuffled) {
+      if (who === node && turn > 0) continue;
+      const { ms, output } = untilExit(who, argsOf(who), payload(fields));
       record("prompt", size, name, ms);
       record("found", size, name, Number(output.includes(expected)));
       record("true", size, "ours", untilExit(nothing, []).ms);
     }
+  }
+  for (const [name, who] of programs) {
+    const args = argsOf(who);
     record("memory", size, name, peakMemory(who, args, payload({ prompt: asked[0].prompt })));
     if (who !== node)
       record("paste", size, name, untilExit(who, args, payload({ prompt: PASTE })).ms);
