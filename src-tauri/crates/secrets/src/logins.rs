@@ -74,12 +74,12 @@ pub fn after(text: &str, word: &Range<usize>) -> Option<Finding> {
     None
 }
 
-/// As in "the safe opens with …". Files also open with programs, so it must be plain what it is.
+/// As in "the safe opens with 36-12-48". Files also open with programs, so a word is not enough.
 fn opener(value: Value) -> Option<Finding> {
-    let is_code =
-        codes::digits(value.onward(40)).is_some_and(|length| length <= value.sample.len());
-    (value.is_present() && (is_code || values::is_unmistakable(value.sample)))
-        .then(|| value.found(Kind::Password))
+    let sample = value.sample;
+    let is_code = codes::digits(value.onward(40)).is_some_and(|length| length <= sample.len());
+    let is_password = values::is_unmistakable(sample) && !sample.chars().all(char::is_alphanumeric);
+    (is_code || is_password).then(|| value.found(Kind::Password))
 }
 
 /// As in "u: root p: …". `rest` follows the "u".
