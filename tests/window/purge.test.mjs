@@ -30,7 +30,7 @@ test("the window asks before keeping a credential, lists it, and deletes for goo
     await app.click("Keep it");
     await app.until("the commit", () => holders(home, TOKEN).includes("git"));
     await app.go("Home");
-    await app.see("This memory holds a password or a key");
+    await app.see("A memory holds a password or a key");
     await app.click("Look through");
     await app.see("The billing robot");
     assert.deepEqual(await axeProblems(app), []);

@@ -63,7 +63,7 @@ test("use is shown, and the person can pin, end, hold back and say not relevant"
   const PLUMBER = "find a tapir plumber";
   await app.meanwhile(() => assert.match(given(PLUMBER), /by the hour/));
   await app.click("The tapir plumber");
-  await app.see(/Used 1 time, last/);
+  await app.see(/Used Once, just now/);
   await filter(app, { Order: "Never used first" });
   assert.match((await rows(app))[0], /^The numbat vault/);
 

@@ -38,7 +38,7 @@
 <dt>Used</dt>
 <dd>
   {use?.lastAt
-    ? `${count(use.times, "time")}, last ${ago(use.lastAt, Date.now())}`
+    ? `${use.times === 1 ? "Once," : `${count(use.times, "time")}, last`} ${ago(use.lastAt, Date.now())}`
     : "No use is known on this computer"}
   {#if use?.isHeldBack}
     <span class="muted">Kept from chats where it was not relevant.</span>

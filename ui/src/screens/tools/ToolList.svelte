@@ -13,7 +13,7 @@
   /** With more ticks than this, taking them off one by one is a chore. */
   const FEW = 4;
   /** The rows that a new window has room for. The first frame does without the rest. */
-  const IN_VIEW = 9;
+  const IN_VIEW = 11;
 
   interface Props {
     place: PlaceOverview;

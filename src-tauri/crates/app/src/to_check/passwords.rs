@@ -25,31 +25,30 @@ fn list(Asking { store, .. }: &Asking) -> Result<Vec<Question>> {
         .map(|one| one.path)
         .collect();
     let exposed = store.memories_with_credentials()?.into_iter();
-    let questions = exposed.filter(|one| !kept.contains(&one.path)).map(|one| {
-        let text = match disputed.contains(&one.path) {
+    let questions =
+        exposed.filter(|one| !kept.contains(&one.path)).map(|one| {
+            let text = match disputed.contains(&one.path) {
             true => {
                 "This looks like a password or a key, but the tool that saved it says it is none."
                     .into()
             }
-            false => format!(
-                "This memory holds a password or a key ({}).",
-                one.kinds.join(", ")
-            ),
+            false if one.kinds == ["password"] => "A memory holds a password.".into(),
+            false => format!("A memory holds a password or a key ({}).", one.kinds.join(", ")),
         };
-        let question = Question::new(text)
+            let question = Question::new(text)
         .detail(
             "It is hidden from what chats are given, but a tool that opens the memory can read it. \
                  Editing or forgetting the memory leaves the secret in its history.",
         )
         .memory(&one.path, None)
         .or_delete(&one.path);
-        // Only an active memory's metas are looked up, and a forgotten one has no use left.
-        match one.path.starts_with("archive/") {
-            true => question,
-            false if disputed.contains(&one.path) => question.answer("none", "It is no secret"),
-            false => question.answer("keep", "Keep it"),
-        }
-    });
+            // Only an active memory's metas are looked up, and a forgotten one has no use left.
+            match one.path.starts_with("archive/") {
+                true => question,
+                false if disputed.contains(&one.path) => question.answer("none", "It is no secret"),
+                false => question.answer("keep", "Keep it"),
+            }
+        });
     Ok(questions.collect())
 }
 
