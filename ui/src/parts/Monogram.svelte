@@ -14,7 +14,7 @@
     width: 32px;
     height: 32px;
     border-radius: 8px;
-    background: linear-gradient(hsl(var(--hue) 42% 48%), hsl(var(--hue) 46% 38%));
+    background: hsl(var(--hue) 44% 42%);
     color: white;
     font-size: 14px;
     font-weight: 600;

@@ -7,3 +7,5 @@ export { default as Sharing } from "./tools/Sharing.svelte";
 export { default as Lately } from "./home/Lately.svelte";
 export { default as BelowTools } from "./tools/BelowTools.svelte";
 export { default as ChatGpt } from "./tools/ChatGpt.svelte";
+export { default as RecallMode } from "./tools/RecallMode.svelte";
+export { default as ToolUse } from "./home/ToolUse.svelte";

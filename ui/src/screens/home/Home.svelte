@@ -11,7 +11,6 @@
   import { clock } from "../../state/poll.svelte";
   import Needs from "./Needs.svelte";
   import Summary from "./Summary.svelte";
-  import ToolUse from "./ToolUse.svelte";
 
   /** The checks start programs, so they leave the processor to the launch for this long. */
   const CHECK_AFTER_MS = 1000;
@@ -33,11 +32,11 @@
     <Needs />
     {#if later.parts && !needs.isDamaged}<later.parts.StoreNeeds />{/if}
   </Summary>
-  {#if !needs.isBlocked}
-    {#if later.parts}<later.parts.Offers />{/if}
+  {#if later.parts && !needs.isBlocked}
+    <later.parts.Offers />
     <div class="columns">
-      <ToolUse now={time.now} />
-      {#if later.parts}<later.parts.Lately now={time.now} />{/if}
+      <later.parts.ToolUse now={time.now} />
+      <later.parts.Lately now={time.now} />
     </div>
   {/if}
 </Page>

@@ -4,7 +4,6 @@
   import { keyOf } from "../../logic/targets";
   import { canTake, type Wish } from "../../logic/wishes";
   import { checklist } from "../../state/checklist.svelte";
-  import { later } from "../../state/later.svelte";
 
   /** `canInherit` is for a project, where the list also says whether the tool has its own set-up. */
   let { wish, canInherit }: { wish: Wish; canInherit: boolean } = $props();
@@ -22,8 +21,7 @@
   {#each modes as mode (mode)}<option value={mode}>{MODE_LABELS[mode]}</option>{/each}
 {/snippet}
 
-<!-- A dozen lists would delay the first frame, so that shows each choice as text. -->
-{#if later.parts && (modes.length > 1 || canInherit)}
+{#if modes.length > 1 || canInherit}
   <select
     aria-label="Recall for {status.name}"
     title={tool.modeNote}

@@ -12,7 +12,7 @@
   import { app } from "../../state/app.svelte";
   import { calls } from "../../state/calls.svelte";
   import { checklist } from "../../state/checklist.svelte";
-  import RecallMode from "./RecallMode.svelte";
+  import { later } from "../../state/later.svelte";
 
   let { wish, place, store }: { wish: Wish; place: PlaceOverview; store: string } = $props();
   const id = $props.id();
@@ -46,6 +46,38 @@
   {#if profile}<span class="caption profile">{app.shorten(profile)}</span>{/if}
 {/snippet}
 
+{#snippet stateInWords()}
+  {#if inherited && isInheriting}
+    {standing.label}. Recall {place.paused
+      ? "is paused"
+      : MODE_PHRASES[atMost(inherited, place.recallMode)]}.
+  {:else if barred}
+    {barred}
+  {:else}
+    {#if isStateShown}<StateLabel label={standing.label} tone={standing.tone} />{/if}
+    {#if offer}
+      <button class="link" onclick={() => takeOffer([status], offer)}>
+        {offer.label}
+      </button>
+    {/if}
+    {#if ticked && limited !== choices.mode}<span>
+        This project allows recall {MODE_PHRASES[limited]}.
+      </span>{/if}
+    {#if choices.store !== store}
+      <span>Its memories are in {app.shorten(choices.store)}.</span>
+      <button class="link" onclick={() => repair([{ ...status, choices: { ...choices, store } }])}>
+        Use the usual memory folder
+      </button>
+    {/if}
+  {/if}
+
+  {#if profile && !isConnected(status)}
+    <button class="link" onclick={() => app.change(() => api.forgetProfile(host, profile))}>
+      Remove from this list
+    </button>
+  {/if}
+{/snippet}
+
 <li class="row">
   <div class="grow tool">
     {#if inherited}<Icon
@@ -63,42 +95,13 @@
     <div class="grow">
       {#if inherited}<div>{@render name()}</div>{:else}<label for={id}>{@render name()}</label>{/if}
       <p class="caption" id="{id}-state">
-        {#if inherited && isInheriting}
-          {standing.label}. Recall {place.paused
-            ? "is paused"
-            : MODE_PHRASES[atMost(inherited, place.recallMode)]}.
-        {:else if barred}
-          {barred}
-        {:else}
-          {#if isStateShown}<StateLabel label={standing.label} tone={standing.tone} />{/if}
-          {#if offer}
-            <button class="link" onclick={() => takeOffer([status], offer)}>
-              {offer.label}
-            </button>
-          {/if}
-          {#if ticked && limited !== choices.mode}<span>
-              This project allows recall {MODE_PHRASES[limited]}.
-            </span>{/if}
-          {#if choices.store !== store}
-            <span>Its memories are in {app.shorten(choices.store)}.</span>
-            <button
-              class="link"
-              onclick={() => repair([{ ...status, choices: { ...choices, store } }])}
-            >
-              Use the usual memory folder
-            </button>
-          {/if}
-        {/if}
-
-        {#if profile && !isConnected(status)}
-          <button class="link" onclick={() => app.change(() => api.forgetProfile(host, profile))}>
-            Remove from this list
-          </button>
-        {/if}
+        {#if later.parts}{@render stateInWords()}{/if}
       </p>
     </div>
   </div>
-  {#if ticked || (inherited && !barred)}<RecallMode {wish} canInherit={inherited !== null} />{/if}
+  {#if later.parts && (ticked || (inherited && !barred))}
+    <later.parts.RecallMode {wish} canInherit={inherited !== null} />
+  {/if}
 </li>
 
 <style>
