@@ -44,3 +44,12 @@ test("apply reads the UTF-16 of Windows PowerShell, and names text that it canno
     );
   }
 });
+
+test("apply reads files that were joined, each with its byte order mark", () => {
+  const file = (body) =>
+    `\ufeff${JSON.stringify({ op: "write", title: body, type: "semantic", body })}\r\n`;
+  const home = new Home({ "batch.jsonl": file("Opens at nine.") + file("Shuts at five.") });
+  home.ok("init");
+  home.ok("apply", "--file", "batch.jsonl");
+  assert.match(home.run(["search", "five"]).stdout, /Shuts at five/);
+});

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use clap::Args;
 use memhtml_app::memories::{BatchOptions, Draft, MemoryType, Provenance, Store, Text};
 use memhtml_base::ErrorKind;
+use memhtml_base::text::{decode, without_mark};
 use serde::Deserialize;
 
 use super::flags::{ProvenanceFlags, SecretFlag};
@@ -85,12 +86,8 @@ enum Names {
 impl Apply {
     pub fn run(self, store: &Store) -> Result<Reply, Failure> {
         let mut drafts = Vec::new();
-        for (at, line) in self
-            .input()?
-            .trim_start_matches('\u{feff}')
-            .lines()
-            .enumerate()
-        {
+        // Files that were joined keep a byte order mark each.
+        for (at, line) in self.input()?.lines().map(without_mark).enumerate() {
             if line.trim().is_empty() {
                 continue;
             }
@@ -150,7 +147,7 @@ fn read_text(source: impl Read) -> io::Result<String> {
             "it is larger than the limit of {MAX_MB} MB, so split it"
         )));
     }
-    Ok(memhtml_base::text::decode(&bytes)?.into_owned())
+    Ok(decode(&bytes)?.into_owned())
 }
 
 impl Line {
