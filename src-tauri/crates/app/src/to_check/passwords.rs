@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use memhtml_base::Result;
-use memhtml_store::{DISPUTED, NO_SECRET};
+use memhtml_store::{DISPUTED, Exposed, NO_SECRET};
 
 use super::question::paths_of;
 use super::{Answered, Asking, Kind, Question};
@@ -17,6 +17,11 @@ pub(super) const KIND: Kind = Kind {
 /// The person knows, and wants it kept. It stays masked in what chats are given.
 const KEPT: &str = "memory-secret-kept";
 
+const SAID_TO_BE_NONE: &str =
+    "This looks like a password or a key, but the tool that saved it says it is none.";
+const WHO_CAN_READ_IT: &str = "It is hidden from what chats are given, but a tool that opens the \
+    memory can read it. Editing or forgetting the memory leaves the secret in its history.";
+
 fn list(Asking { store, .. }: &Asking) -> Result<Vec<Question>> {
     let kept: HashSet<_> = store.noted(KEPT)?.into_iter().map(|one| one.path).collect();
     let disputed: HashSet<_> = store
@@ -25,31 +30,28 @@ fn list(Asking { store, .. }: &Asking) -> Result<Vec<Question>> {
         .map(|one| one.path)
         .collect();
     let exposed = store.memories_with_credentials()?.into_iter();
-    let questions =
-        exposed.filter(|one| !kept.contains(&one.path)).map(|one| {
-            let text = match disputed.contains(&one.path) {
-            true => {
-                "This looks like a password or a key, but the tool that saved it says it is none."
-                    .into()
-            }
-            false if one.kinds == ["password"] => "A memory holds a password.".into(),
-            false => format!("A memory holds a password or a key ({}).", one.kinds.join(", ")),
-        };
-            let question = Question::new(text)
-        .detail(
-            "It is hidden from what chats are given, but a tool that opens the memory can read it. \
-                 Editing or forgetting the memory leaves the secret in its history.",
-        )
+    let open = exposed.filter(|one| !kept.contains(&one.path));
+    let questions = open.map(|one| question(&one, disputed.contains(&one.path)));
+    Ok(questions.collect())
+}
+
+fn question(one: &Exposed, is_disputed: bool) -> Question {
+    let kinds = one.kinds.join(", ");
+    let text = match kinds.as_str() {
+        _ if is_disputed => SAID_TO_BE_NONE.into(),
+        "password" => "A memory holds a password.".into(),
+        _ => format!("A memory holds a password or a key ({kinds})."),
+    };
+    let question = Question::new(text)
+        .detail(WHO_CAN_READ_IT)
         .memory(&one.path, None)
         .or_delete(&one.path);
-            // Only an active memory's metas are looked up, and a forgotten one has no use left.
-            match one.path.starts_with("archive/") {
-                true => question,
-                false if disputed.contains(&one.path) => question.answer("none", "It is no secret"),
-                false => question.answer("keep", "Keep it"),
-            }
-        });
-    Ok(questions.collect())
+    // Only an active memory's metas are looked up, and a forgotten one has no use left.
+    match one.path.starts_with("archive/") {
+        true => question,
+        false if is_disputed => question.answer("none", "It is no secret"),
+        false => question.answer("keep", "Keep it"),
+    }
 }
 
 fn answer(asking: &Asking, questions: &[Question], answer: &str) -> Result<Answered> {

@@ -40,12 +40,12 @@ pub struct Checkout {
     git: Option<PathBuf>,
     /// A repository, or a folder that the user made a project.
     pub is_declared: bool,
-    lineage: OnceCell<Lineage>,
+    ancestry: OnceCell<Ancestry>,
 }
 
 /// The repository and the local ones that it was cloned from.
 #[derive(Debug, Clone, Default)]
-struct Lineage {
+struct Ancestry {
     remotes: Vec<String>,
     sources: Vec<PathBuf>,
     /// The name of the repository that they all come from.
@@ -55,7 +55,7 @@ struct Lineage {
 /// How a repository with no remote, or a plain folder, is known again. It holds no path.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Mark {
+pub struct FolderMark {
     /// The same through a rename, on one disk.
     pub(super) file: String,
     /// The same after a restore from a backup.
@@ -95,7 +95,7 @@ impl Checkout {
             root: root.into(),
             is_declared: git.is_some(),
             git,
-            lineage: OnceCell::new(),
+            ancestry: OnceCell::new(),
             start: root.into(),
         }
     }
@@ -160,7 +160,7 @@ impl Checkout {
 
     /// Its name, if that is unlike the name of what it was cloned from.
     pub(super) fn cloned_as(&self) -> Option<&str> {
-        let origin = self.lineage().origin_name.as_ref()?;
+        let origin = self.ancestry().origin_name.as_ref()?;
         (!names::are_alike(origin, &self.name)).then_some(&self.name)
     }
 
@@ -203,21 +203,21 @@ impl Checkout {
     }
 
     pub(super) fn remotes(&self) -> &[String] {
-        &self.lineage().remotes
+        &self.ancestry().remotes
     }
 
     fn sources(&self) -> &[PathBuf] {
-        &self.lineage().sources
+        &self.ancestry().sources
     }
 
     /// What a new record needs to know it again, besides its remotes.
-    pub(super) fn marks(&self) -> Vec<Mark> {
+    pub(super) fn marks(&self) -> Vec<FolderMark> {
         if self.remotes().iter().any(|key| !remote::is_local(key)) {
             return Vec::new();
         }
         let own = self.git.as_ref().unwrap_or(&self.root);
         let mark = |folder: &PathBuf| {
-            Some(Mark {
+            Some(FolderMark {
                 file: file_mark(folder)?,
                 place: self.place(folder),
                 first_commit: self.git.as_ref().and_then(|_| first_commit(folder)),
@@ -231,7 +231,7 @@ impl Checkout {
     }
 
     /// Whether it stands where the marked one stood, and is like it.
-    pub(super) fn is_restored(&self) -> impl Fn(&Mark) -> bool {
+    pub(super) fn is_restored(&self) -> impl Fn(&FolderMark) -> bool {
         let folder = self.git.as_ref().unwrap_or(&self.root);
         let place = self.place(folder);
         move |mark| {
@@ -252,32 +252,32 @@ impl Checkout {
         short_digest(&names.collect::<Vec<_>>().join("/"))
     }
 
-    fn lineage(&self) -> &Lineage {
-        self.lineage.get_or_init(|| {
-            let mut lineage = Lineage::default();
+    fn ancestry(&self) -> &Ancestry {
+        self.ancestry.get_or_init(|| {
+            let mut ancestry = Ancestry::default();
             let mut next = self.git.clone();
-            while let Some(git) = next.take().filter(|_| lineage.sources.len() < MAX_HOPS) {
+            while let Some(git) = next.take().filter(|_| ancestry.sources.len() < MAX_HOPS) {
                 match remote::origin(&git) {
                     Some(Origin::Network(key)) => {
-                        lineage.origin_name = Some(last_name(key.as_ref()));
-                        lineage.remotes.push(key);
+                        ancestry.origin_name = Some(last_name(key.as_ref()));
+                        ancestry.remotes.push(key);
                     }
                     Some(Origin::Local(path)) => {
                         let source = git.parent().unwrap_or(&git).join(path);
                         let named = source.to_string_lossy();
                         let named = named.trim_end_matches('/').trim_end_matches(".git");
-                        lineage.origin_name = Some(last_name(named.as_ref()));
-                        lineage.remotes.push(remote::local_key(&source));
+                        ancestry.origin_name = Some(last_name(named.as_ref()));
+                        ancestry.remotes.push(remote::local_key(&source));
                         next = match source.join(".git").exists() {
                             true => Some(shared_git_folder(&source)),
                             false => dunce::canonicalize(&source).ok(),
                         };
-                        lineage.sources.extend(next.clone());
+                        ancestry.sources.extend(next.clone());
                     }
                     None => {}
                 }
             }
-            lineage
+            ancestry
         })
     }
 }

@@ -7,7 +7,7 @@ use memhtml_base::versioned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::checkout::Mark;
+use super::checkout::FolderMark;
 use crate::error::{Error, ErrorKind, Result};
 
 pub const FOLDER: &str = ".memhtml/projects";
@@ -22,7 +22,7 @@ pub struct Record {
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub remotes: BTreeSet<String>,
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
-    pub folders: BTreeSet<Mark>,
+    pub folders: BTreeSet<FolderMark>,
     /// Remotes that it has left. Another clone of one may be a template's, so it opens nothing.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub former_remotes: BTreeSet<String>,

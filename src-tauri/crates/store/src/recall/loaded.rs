@@ -7,6 +7,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::PathBuf;
 
+use memhtml_base::text::without_mark;
+
 use crate::error::Result;
 use crate::index::{Index, IndexedMemory, Label};
 use crate::projects::View;
@@ -132,8 +134,8 @@ impl<'a> OwnNotes<'a> {
 /// Tools rewrite their notes, and drop old ones for room. Markup and secrets make the two differ a little.
 fn still_says(text: &str, claim: &str) -> bool {
     // A note with front matter is about one thing, and its tool has the present word on that.
-    if text
-        .trim_start_matches(['\u{feff}', '\n', '\r'])
+    if without_mark(text)
+        .trim_start_matches(['\n', '\r'])
         .starts_with("---")
     {
         return true;

@@ -9,8 +9,8 @@ use git2::{Oid, Repository};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::dock::Dock;
 use super::key::Key;
+use super::quarantine::Quarantine;
 use super::shared::UNFINISHED;
 use crate::error::{At, Result};
 use crate::git::{LastingNames, Objects};
@@ -127,14 +127,14 @@ fn bases(repository: &Repository, tip: Oid, after: Oid) -> Result<String> {
 
 /// The file gets its name only when it is whole and on the disk.
 pub fn write(
-    dock: &Dock,
+    quarantine: &Quarantine,
     Header { tip, after }: Header,
     key: &Key,
     folder: &Path,
     counter: u32,
 ) -> Result<PathBuf> {
-    let pack = dock.pack(tip, after)?;
-    let bases = after.map(|after| bases(&dock.repository, tip, after));
+    let pack = quarantine.pack(tip, after)?;
+    let bases = after.map(|after| bases(&quarantine.repository, tip, after));
     let bases = bases.transpose()?.unwrap_or_default();
     let header = format!("{SIGNATURE}\n{bases}{tip} refs/heads/main\n{tip} HEAD\n\n");
     let staged = folder.join(UNFINISHED);

@@ -1,18 +1,18 @@
 //! One memory on several computers: one merge, and two ways to carry commits.
 //!
-//! What arrives is unpacked, checked and merged in a repository of its own, the dock. The store gets
-//! only the result.
+//! What arrives is unpacked, checked and merged in a repository of its own, the quarantine. The
+//! store gets only the result.
 
 mod bundle;
 mod check;
 mod computers;
-mod dock;
 mod exchange;
 mod files;
 mod graft;
 mod key;
 mod merge;
 mod private;
+mod quarantine;
 mod record;
 mod remote;
 mod shared;
@@ -20,12 +20,12 @@ mod unusable;
 
 pub use check::{check_limits, note_withheld, split_withheld};
 pub use computers::Computer;
-pub use dock::{Arrival, DOCK, Dock, holds};
 pub use exchange::{Exchange, Membership};
 pub use files::differences;
 pub use key::{Key, Keys};
 pub use merge::{Merger, has_merge_by_git, moved_workspaces};
 pub use private::private_projects;
+pub use quarantine::{Arrival, QUARANTINE, Quarantine, holds};
 pub use record::{Pending, SyncRecord};
 pub use remote::Remote;
 pub use shared::{SYNC_FOLDER, Shared};

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use git2::Oid;
 use memhtml_secrets::{Doubt, redact};
 
-use super::dock::Dock;
+use super::quarantine::Quarantine;
 use crate::error::{At, Error, ErrorKind, Result};
 use crate::text::{cut, one_line};
 
@@ -33,10 +33,10 @@ pub struct Branch {
 }
 
 impl Remote<'_> {
-    /// Brings `main` into the dock, or the remote's default branch if it has no `main`.
-    pub(crate) fn fetch(&self, dock: &Dock) -> Result<Branch> {
+    /// Brings `main` into the quarantine, or the remote's default branch if it has no `main`.
+    pub(crate) fn fetch(&self, quarantine: &Quarantine) -> Result<Branch> {
         let listed = self.git(
-            dock,
+            quarantine,
             &["ls-remote", "--symref", "--", self.url, "HEAD", MAIN],
         )?;
         let lines = || listed.lines().filter_map(|line| line.split_once('\t'));
@@ -50,10 +50,10 @@ impl Remote<'_> {
             (None, Some((name, tip))) if name.starts_with("refs/heads/") => (name, Some(tip)),
             (tip, _) => (MAIN, tip),
         };
-        if !tip.map_or(Ok(true), |tip| dock.has(tip))? {
+        if !tip.map_or(Ok(true), |tip| quarantine.has(tip))? {
             let wanted = format!("{name}:refs/fetched");
             self.git(
-                dock,
+                quarantine,
                 &[
                     "fetch",
                     "--quiet",
@@ -64,7 +64,7 @@ impl Remote<'_> {
                     &wanted,
                 ],
             )?;
-            tip = Some(dock.repository.refname_to_id("refs/fetched")?);
+            tip = Some(quarantine.repository.refname_to_id("refs/fetched")?);
         }
         Ok(Branch {
             name: name.into(),
@@ -75,7 +75,7 @@ impl Remote<'_> {
     /// With `overwrite` it replaces the branch's history, unless the branch has moved since it was fetched.
     pub(crate) fn push(
         &self,
-        dock: &Dock,
+        quarantine: &Quarantine,
         branch: &Branch,
         commit: Oid,
         overwrite: bool,
@@ -87,13 +87,13 @@ impl Remote<'_> {
         let what = format!("{commit}:{}", branch.name);
         let options = ["push", "--quiet"].into_iter().chain(lease.as_deref());
         self.git(
-            dock,
+            quarantine,
             &options.chain(["--", self.url, &what]).collect::<Vec<_>>(),
         )
         .map(drop)
     }
 
-    fn git(&self, dock: &Dock, arguments: &[&str]) -> Result<String> {
+    fn git(&self, quarantine: &Quarantine, arguments: &[&str]) -> Result<String> {
         let absent = || {
             Error::new(
                 ErrorKind::Git,
@@ -104,8 +104,11 @@ impl Remote<'_> {
         if is_apples_installer() {
             return Err(absent());
         }
-        let (out, said) = (dock.path().join("stdout"), dock.path().join("stderr"));
-        let mut git = self.command(dock)?;
+        let (out, said) = (
+            quarantine.path().join("stdout"),
+            quarantine.path().join("stderr"),
+        );
+        let mut git = self.command(quarantine)?;
         git.args(arguments)
             .stdout(File::create(&out).at(&out)?)
             .stderr(File::create(&said).at(&said)?);
@@ -143,7 +146,7 @@ impl Remote<'_> {
         .hint("Check the address, and that git can sign in there without asking."))
     }
 
-    fn command(&self, dock: &Dock) -> Result<Command> {
+    fn command(&self, quarantine: &Quarantine) -> Result<Command> {
         let mut git = Command::new("git");
         for setting in [
             "protocol.ext.allow=never",
@@ -162,7 +165,7 @@ impl Remote<'_> {
         ] {
             git.env_remove(name);
         }
-        git.env("GIT_DIR", dock.path()).stdin(Stdio::null());
+        git.env("GIT_DIR", quarantine.path()).stdin(Stdio::null());
         if !self.may_prompt {
             git.args(["-c", "credential.interactive=false"]);
             git.envs([
@@ -173,7 +176,7 @@ impl Remote<'_> {
             ]);
             // `GIT_SSH_COMMAND` outranks this setting, and the setting would outrank `GIT_SSH`.
             if std::env::var_os("GIT_SSH").is_none()
-                && dock
+                && quarantine
                     .repository
                     .config()?
                     .get_entry("core.sshCommand")

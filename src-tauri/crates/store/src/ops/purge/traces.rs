@@ -18,7 +18,7 @@ pub fn remove(store: &Store, removal: &Removal, whole_chats: &BTreeSet<String>) 
     let is_named = |text: &str| is_quoted(text) || names.finds_in(text);
     git_leftovers(store, &is_named)?;
     // A sync that was killed leaves what it had unpacked.
-    for file in disk::files_under(&folder.private(crate::sync::DOCK))? {
+    for file in disk::files_under(&folder.private(crate::sync::QUARANTINE))? {
         disk::remove_if_present(&file)?;
     }
     // We cannot clean the Node tool's index, so it goes whole. That tool rebuilds it.

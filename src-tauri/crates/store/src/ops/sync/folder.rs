@@ -6,7 +6,7 @@ use super::{Synced, syncing_head};
 use crate::error::{Error, Result};
 use crate::git;
 use crate::store::Store;
-use crate::sync::{Dock, Exchange, Membership, SyncRecord, note_withheld};
+use crate::sync::{Exchange, Membership, Quarantine, SyncRecord, note_withheld};
 
 impl Store {
     pub(super) fn through_folder(&self, member: Membership, report: &mut Synced) -> Result<()> {
@@ -32,11 +32,11 @@ impl Store {
     /// Returns the newest commit that our bundles now hold.
     fn take_and_send(&self, exchange: &mut Exchange, report: &mut Synced) -> Result<Oid> {
         let head = || syncing_head(&git::open(self.root())?);
-        let (dock, merged) = loop {
-            let dock = Dock::new(&self.folder)?;
+        let (quarantine, merged) = loop {
+            let quarantine = Quarantine::new(&self.folder)?;
             report.problems.clear();
-            let arrivals = exchange.collect(&dock, head()?, &mut report.problems)?;
-            if let Some(taken) = self.take_or_purge(dock, &arrivals, report)? {
+            let arrivals = exchange.collect(&quarantine, head()?, &mut report.problems)?;
+            if let Some(taken) = self.take_or_purge(quarantine, &arrivals, report)? {
                 break taken;
             }
         };
@@ -46,7 +46,7 @@ impl Store {
             head()?,
             Vec::from_iter(merged.iter().map(|(_, here)| *here)),
         );
-        report.sent = exchange.send(&dock, head, &others)?;
+        report.sent = exchange.send(&quarantine, head, &others)?;
         exchange.retire_former_keys()?;
         Ok(head)
     }

@@ -12,8 +12,8 @@ use crate::git::{FileChange, Writer};
 use crate::purge::{Rewrite, Survey, Tombstones};
 use crate::store::Store;
 use crate::sync::{
-    Arrival, Dock, Membership, Merger, Pending, Remote, SyncRecord, differences, has_merge_by_git,
-    holds, moved_workspaces, split_withheld, without_unusable,
+    Arrival, Membership, Merger, Pending, Quarantine, Remote, SyncRecord, differences,
+    has_merge_by_git, holds, moved_workspaces, split_withheld, without_unusable,
 };
 use crate::{git, index, paths, projects, vectors};
 
@@ -48,7 +48,7 @@ type Tips = Vec<(Oid, Oid)>;
 /// What became of the arrivals.
 enum Taken {
     Merged(Tips),
-    /// These purges must be applied first, since they rewrite the objects that the dock reads.
+    /// These purges come first, since they rewrite the objects that the quarantine reads.
     Purges(Tombstones),
     /// A memory that arrived was edited here by hand. That is now committed, and can be merged.
     HandEdits,
@@ -72,18 +72,18 @@ impl Store {
         Ok(SyncRecord::load(&self.folder)?.pending)
     }
 
-    /// `None` if the store had to change first. The caller then starts again with a new dock.
+    /// `None` if the store had to change first. The caller then starts again with a new quarantine.
     fn take_or_purge(
         &self,
-        dock: Dock,
+        quarantine: Quarantine,
         arrivals: &[Arrival],
         report: &mut Synced,
-    ) -> Result<Option<(Dock, Tips)>> {
-        match self.take(&dock, arrivals, report)? {
-            Taken::Merged(merged) => Ok(Some((dock, merged))),
+    ) -> Result<Option<(Quarantine, Tips)>> {
+        match self.take(&quarantine, arrivals, report)? {
+            Taken::Merged(merged) => Ok(Some((quarantine, merged))),
             Taken::HandEdits => Ok(None),
             Taken::Purges(tombstones) => {
-                drop(dock);
+                drop(quarantine);
                 self.adopt_tombstones(&tombstones)?;
                 report.purged = true;
                 Ok(None)
@@ -91,9 +91,14 @@ impl Store {
         }
     }
 
-    fn take(&self, dock: &Dock, arrivals: &[Arrival], report: &mut Synced) -> Result<Taken> {
+    fn take(
+        &self,
+        quarantine: &Quarantine,
+        arrivals: &[Arrival],
+        report: &mut Synced,
+    ) -> Result<Taken> {
         let writer = self.writer()?;
-        let (store, repository) = (git::open(self.root())?, &dock.repository);
+        let (store, repository) = (git::open(self.root())?, &quarantine.repository);
         let head = syncing_head(&store)?;
         let known = Tombstones::at(repository, head)?;
         let (mut merged, mut new, mut purges) = (Vec::new(), Vec::new(), Tombstones::default());
@@ -102,7 +107,7 @@ impl Store {
                 merged.push((*sent, *tip));
                 continue;
             }
-            match dock
+            match quarantine
                 .check(*tip, head)
                 .and_then(|()| Tombstones::at(repository, *tip))
             {
@@ -145,7 +150,7 @@ impl Store {
                 report.has_committed_edits = true;
                 return Ok(Taken::HandEdits);
             }
-            dock.deliver(target, head, &store)?;
+            quarantine.deliver(target, head, &store)?;
             match self.advance(writer, repository, [head, target]) {
                 // What is here is still sent.
                 Err(error) if matches!(error.kind(), ErrorKind::Conflict | ErrorKind::Storage) => {

@@ -8,7 +8,7 @@ use crate::git;
 use crate::projects::Catalog;
 use crate::store::Store;
 use crate::sync::{
-    Arrival, Dock, Remote, SyncRecord, check_limits, note_withheld, private_projects,
+    Arrival, Quarantine, Remote, SyncRecord, check_limits, note_withheld, private_projects,
 };
 
 /// How often to start again when another computer pushes first.
@@ -28,8 +28,8 @@ impl Store {
     fn pull_and_push(&self, remote: Remote, report: &mut Synced) -> Result<Oid> {
         let mut refused: Vec<(Option<Oid>, Error)> = Vec::new();
         loop {
-            let dock = Dock::new(&self.folder)?;
-            let branch = remote.fetch(&dock)?;
+            let quarantine = Quarantine::new(&self.folder)?;
+            let branch = remote.fetch(&quarantine)?;
             // Only a push that lost a race is worth another try.
             if let Some((_, error)) = refused
                 .last()
@@ -42,7 +42,8 @@ impl Store {
                 sent: tip,
                 tip,
             }));
-            let Some((dock, merged)) = self.take_or_purge(dock, &arrivals, report)? else {
+            let Some((quarantine, merged)) = self.take_or_purge(quarantine, &arrivals, report)?
+            else {
                 continue;
             };
             let head = syncing_head(&git::open(self.root())?)?;
@@ -56,7 +57,7 @@ impl Store {
             }
             let (catalog, pushed) = (Catalog::load(&self.folder)?, merged.first());
             let pushed = pushed.map(|(_, here)| *here);
-            let mut private = private_projects(&dock.repository, &catalog, head, pushed)?;
+            let mut private = private_projects(&quarantine.repository, &catalog, head, pushed)?;
             private.retain(|workspace| !remote.private_projects.contains(workspace));
             if !private.is_empty() {
                 report.pending.private_projects = private.into_iter().collect();
@@ -64,14 +65,14 @@ impl Store {
                 report.problems.push(held);
             }
             // The other computers would refuse all that follows it, and could not tell this one.
-            if let Err(cause) = check_limits(&dock.repository, head, pushed) {
+            if let Err(cause) = check_limits(&quarantine.repository, head, pushed) {
                 let message = format!("Nothing is sent to the remote. {cause}");
                 report.problems.push(Error::new(cause.kind(), message));
             }
             if !report.problems.is_empty() {
                 return Ok(head);
             }
-            match remote.push(&dock, &branch, head, holds_purged) {
+            match remote.push(&quarantine, &branch, head, holds_purged) {
                 Ok(()) => {
                     report.sent = true;
                     return Ok(head);

@@ -8,9 +8,9 @@ use git2::Oid;
 use super::{Bundle, Exchange};
 use crate::error::{Error, ErrorKind, Result};
 use crate::sync::bundle::{self, Header, MAX_BYTES, Opened};
-use crate::sync::dock::{Arrival, Dock, holds};
 use crate::sync::graft::Graft;
 use crate::sync::key::{Key, Keys};
+use crate::sync::quarantine::{Arrival, Quarantine, holds};
 use crate::sync::record::Known;
 
 impl Exchange<'_> {
@@ -18,7 +18,7 @@ impl Exchange<'_> {
     /// and stops only the files that build on it.
     pub fn collect(
         &mut self,
-        dock: &Dock,
+        quarantine: &Quarantine,
         head: Oid,
         problems: &mut Vec<Error>,
     ) -> Result<Vec<Arrival>> {
@@ -34,13 +34,19 @@ impl Exchange<'_> {
         // A restored computer uses a counter twice, and such files' names are in no useful order.
         let place = |one: &Bundle| (one.counter, one.header().map(|it| (it.tip, it.after)));
         self.bundles.sort_by_key(place);
-        self.compare_with(&dock.repository, head)?;
+        self.compare_with(&quarantine.repository, head)?;
         let (mut arrivals, mut unpacked) = (Vec::new(), HashSet::new());
-        let mut graft = Graft::onto(&dock.repository, head)?;
+        let mut graft = Graft::onto(&quarantine.repository, head)?;
         let computers = self.bundles.iter().map(|one| one.computer.clone());
         for computer in BTreeSet::from_iter(computers) {
-            let tips =
-                self.collect_from(&computer, dock, head, &mut unpacked, &mut graft, problems)?;
+            let tips = self.collect_from(
+                &computer,
+                quarantine,
+                head,
+                &mut unpacked,
+                &mut graft,
+                problems,
+            )?;
             let from = self.name_of(&computer);
             arrivals.extend(tips.into_iter().map(|tip| Arrival {
                 from: from.clone(),
@@ -67,7 +73,7 @@ impl Exchange<'_> {
     fn collect_from(
         &mut self,
         computer: &str,
-        dock: &Dock,
+        quarantine: &Quarantine,
         head: Oid,
         unpacked: &mut HashSet<Oid>,
         graft: &mut Graft,
@@ -98,15 +104,16 @@ impl Exchange<'_> {
                 for base in &bases {
                     let is_here = match Some(base.id) == after {
                         true => {
-                            unpacked.contains(&base.id) || holds(&dock.repository, head, base.id)?
+                            unpacked.contains(&base.id)
+                                || holds(&quarantine.repository, head, base.id)?
                         }
-                        false => dock.has(base.id)?,
+                        false => quarantine.has(base.id)?,
                     };
                     one.is_waiting = one.is_waiting || !is_here && !graft.finds(base)?;
                 }
                 if one.is_waiting {
                     continue;
-                } else if let Err(error) = dock.unpack(pack, &one.path) {
+                } else if let Err(error) = quarantine.unpack(pack, &one.path) {
                     problems.push(error);
                     continue;
                 }

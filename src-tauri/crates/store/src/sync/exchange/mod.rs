@@ -14,8 +14,8 @@ use git2::{Oid, Repository};
 use memhtml_base::digest::sha256;
 
 use super::bundle::Header;
-use super::dock::holds;
 use super::key::{Key, Keys};
+use super::quarantine::holds;
 use super::record::{Known, Pending, SyncRecord};
 use super::shared::{Role, Shared, SharedFile};
 use crate::error::{Error, ErrorKind, Result};

@@ -9,8 +9,8 @@ use crate::disk;
 use crate::error::{Error, Result};
 use crate::sync::bundle::{self, Header};
 use crate::sync::computers::Card;
-use crate::sync::dock::{Dock, holds};
 use crate::sync::key::Key;
+use crate::sync::quarantine::{Quarantine, holds};
 use crate::sync::record::Known;
 use crate::sync::shared::{Role, SharedFile};
 
@@ -20,8 +20,8 @@ const MAX_CHAIN: usize = 200;
 impl Exchange<'_> {
     /// Makes our bundles hold `head`, and deletes those of them that are then not needed. Says
     /// whether it wrote one.
-    pub fn send(&mut self, dock: &Dock, head: Oid, others: &[Oid]) -> Result<bool> {
-        self.compare_with(&dock.repository, head)?;
+    pub fn send(&mut self, quarantine: &Quarantine, head: Oid, others: &[Oid]) -> Result<bool> {
+        self.compare_with(&quarantine.repository, head)?;
         let Some(key) = self.key() else {
             // Nothing is written in plain. What holds a purged memory still goes.
             return self.delete_own(&|one| !one.is_held).map(|()| false);
@@ -30,13 +30,13 @@ impl Exchange<'_> {
         let mut chain = self.own_chain();
         let sent = chain.last().and_then(|at| self.bundles[*at].header());
         let sent = sent.map(|header| header.tip);
-        let news = |sent| has_news(&dock.repository, head, sent, others);
+        let news = |sent| has_news(&quarantine.repository, head, sent, others);
         let has_news = sent.map_or(Ok(true), news)?;
         if has_news {
             let after = sent.filter(|_| chain.len() < MAX_CHAIN);
             chain.retain(|_| after.is_some());
             chain.push(self.bundles.len());
-            self.write(dock, key, Header { tip: head, after })?;
+            self.write(quarantine, key, Header { tip: head, after })?;
         }
         let kept: Vec<_> = chain
             .iter()
@@ -104,12 +104,12 @@ impl Exchange<'_> {
         newest
     }
 
-    fn write(&mut self, dock: &Dock, key: &Key, header: Header) -> Result<()> {
+    fn write(&mut self, quarantine: &Quarantine, key: &Key, header: Header) -> Result<()> {
         let id = self.member.id;
         let own = self.bundles.iter().filter(|one| one.computer == id);
         let counter = own.map(|one| one.counter).max().unwrap_or(0);
         let folder = self.shared.root.join(id);
-        let file = bundle::write(dock, header, key, &folder, counter.saturating_add(1))?;
+        let file = bundle::write(quarantine, header, key, &folder, counter.saturating_add(1))?;
         let listed = SharedFile::at(id, file.clone());
         let listed = listed.and_then(|file| Bundle::of(&file, self.record));
         let gone = || Error::invalid(format!("{} vanished as it was written.", file.display()));

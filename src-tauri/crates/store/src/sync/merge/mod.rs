@@ -11,8 +11,8 @@ use std::collections::{BTreeSet, HashMap};
 use git2::{ErrorCode, Oid, Repository, Signature, Time};
 use jiff::Timestamp;
 
-use super::dock::holds;
 use super::files::edited;
+use super::quarantine::holds;
 use crate::error::Result;
 use crate::purge::Tombstones;
 use crate::{git, time};

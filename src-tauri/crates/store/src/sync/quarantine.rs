@@ -12,9 +12,9 @@ use crate::error::{At, Error, Result};
 use crate::folder::Folder;
 use crate::git::{self, MAX_LOOSE, Objects, PackFile, new_objects};
 
-pub const DOCK: &str = "incoming";
+pub const QUARANTINE: &str = "incoming";
 
-pub struct Dock {
+pub struct Quarantine {
     pub repository: Repository,
     /// After the repository, so that it is dropped later: Windows deletes no pack that is mapped.
     place: Temporary,
@@ -26,7 +26,7 @@ pub struct Arrival {
     pub from: String,
     /// Its id on that computer.
     pub sent: Oid,
-    /// Its id in the dock, which is another if it was grafted.
+    /// Its id in the quarantine, which is another if it was grafted.
     pub tip: Oid,
 }
 
@@ -59,11 +59,11 @@ pub fn holds(repository: &Repository, tip: Oid, commit: Oid) -> Result<bool> {
     }
 }
 
-impl Dock {
+impl Quarantine {
     /// The caller holds the sync lock.
     pub fn new(folder: &Folder) -> Result<Self> {
-        disk::remove_tree(&folder.private(DOCK))?;
-        let place = Temporary(folder.private_folder(DOCK)?);
+        disk::remove_tree(&folder.private(QUARANTINE))?;
+        let place = Temporary(folder.private_folder(QUARANTINE)?);
         for name in ["objects/info", "objects/pack", "refs"] {
             fs::create_dir_all(place.0.join(name)).at(&place.0)?;
         }
