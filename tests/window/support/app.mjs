@@ -64,8 +64,7 @@ export class App {
     const app = new App(display, { ...desktopEnvironment(home, display), ...env });
     try {
       app.driver = await Driver.start(app.env, home.path);
-      await app.driver.launch(home.program);
-      await app.until("the first screen", async () => (await app.heading()) !== "memhtml");
+      await app.launch(home.program);
     } catch (error) {
       await app.close();
       throw error;
@@ -76,6 +75,14 @@ export class App {
   constructor(display, env) {
     this.display = display;
     this.env = env;
+  }
+
+  /** The first frame leaves out part of the screen, which is drawn together with the logo. */
+  async launch(program) {
+    await this.driver.launch(program);
+    await this.until("the first screen", async () => (await this.heading()) !== "memhtml");
+    const hasLogo = () => document.querySelector("nav img[src]") !== null;
+    await this.until("the rest of the screen", () => this.run(hasLogo));
   }
 
   async close() {

@@ -57,8 +57,7 @@ export function rows(app) {
 export async function restart(app, home) {
   await app.driver.stop();
   app.driver = await Driver.start(app.env, home.path);
-  await app.driver.launch(BINARY);
-  await app.until("the first screen", async () => (await app.heading()) !== "memhtml");
+  await app.launch(BINARY);
 }
 
 export function startChat(home) {
