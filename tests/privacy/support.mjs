@@ -3,8 +3,20 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 
+import { untilQuiet } from "../support/background.mjs";
+
 /** The files under the home folder whose name or bytes hold any of `texts`, and "git" if an object does. */
 export function holders(home, ...texts) {
+  try {
+    return lookFor(home, texts);
+  } catch {
+    // Packing in the background removes files between the listing and the reading.
+    untilQuiet(home.path);
+    return lookFor(home, texts);
+  }
+}
+
+function lookFor(home, texts) {
   const has = (bytes) => texts.some((text) => bytes.toLowerCase().includes(text.toLowerCase()));
   const found = [];
   for (const entry of fs.readdirSync(home.path, { recursive: true, withFileTypes: true })) {

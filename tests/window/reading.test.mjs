@@ -30,6 +30,18 @@ async function hold(t, file) {
   return { isReached: () => says("wanted"), letGo: () => holder.stdin.end() };
 }
 
+/**
+ * A new window starts its jobs after a second, and one of them reads chats if history is on by then.
+ * It renews an old copy of the program next, which shows that the moment has passed.
+ */
+async function openAndLetStart(t, home) {
+  const copy = ".local/share/memhtml/bin/memhtml";
+  home.write(copy, "old");
+  const app = await openApp(t, home);
+  await app.until("the launch to end", () => fs.statSync(home.at(copy)).size > "old".length);
+  return app;
+}
+
 test("Cancel stops the reading, keeps what was read, and leaves the rest for later", async (t) => {
   const home = new Home({ ".claude/": "" }).remember();
   // The latest chat is read first.
@@ -41,7 +53,7 @@ test("Cancel stops the reading, keeps what was read, and leaves the rest for lat
     return home.at(name);
   });
   home.ok("integrations", "install", "claude");
-  const app = await openApp(t, home);
+  const app = await openAndLetStart(t, home);
   await app.go("Home");
   await app.control("Switch history on");
   untilQuiet(home.path);
