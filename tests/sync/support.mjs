@@ -51,9 +51,11 @@ export function bare(between) {
   return ["--remote", between.at("remote")];
 }
 
+/** From the listing alone, since a running sync may rename a file right after it. */
 export function filesUnder(folder) {
-  const all = fs.readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`);
-  return all.filter((file) => fs.statSync(file).isFile()).sort();
+  const all = fs.readdirSync(folder, { recursive: true, withFileTypes: true });
+  const files = all.filter((entry) => entry.isFile());
+  return files.map((entry) => `${entry.parentPath}/${entry.name}`).sort();
 }
 
 export const bundles = (folder) => filesUnder(folder).filter((file) => file.includes(".bundle"));
